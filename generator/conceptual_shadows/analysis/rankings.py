@@ -1,0 +1,72 @@
+"""Words ranked by a score, with near-duplicates folded."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from conceptual_shadows.analysis.neighbours import top_indices
+from conceptual_shadows.analysis.vocabulary import Vocabulary
+
+SHORTEST_STEM = 5
+
+
+@dataclass(frozen=True)
+class RankedWord:
+    word: str
+    value: float
+    variants: list[str] = field(default_factory=list)  # spellings and compounds folded into it
+    context: str | None = None
+
+
+@dataclass(frozen=True)
+class Ends:
+    high: list[RankedWord]
+    low: list[RankedWord]
+
+
+def both_ends(vocabulary: Vocabulary, scores: np.ndarray, count: int = 10) -> Ends:
+    count = min(count, max(1, len(scores) // 2))
+    return Ends(top_words(vocabulary, scores, count), top_words(vocabulary, scores, count, -1))
+
+
+def top_words(
+    vocabulary: Vocabulary, scores: np.ndarray, count: int = 10, sign: int = 1
+) -> list[RankedWord]:
+    """The highest words (lowest, if `sign` is -1). Give -inf or inf to leave a word out."""
+    ranked: list[RankedWord] = []
+    for index in top_indices(sign * scores, count * 6):
+        word = vocabulary.words[index]
+        if earlier := next((r for r in ranked if near_duplicates(r.word, word)), None):
+            earlier.variants.append(word)
+        elif len(ranked) == count or not np.isfinite(scores[index]):
+            break
+        else:
+            context = vocabulary.contexts[index] if vocabulary.contexts else None
+            ranked.append(RankedWord(word, float(scores[index]), context=context))
+    return ranked
+
+
+def near_duplicates(first: str, second: str) -> bool:
+    """Two spellings of one word, two forms of one stem, or a word and a compound of it."""
+    short, long = sorted((_skeleton(first), _skeleton(second)), key=len)
+    if not short:
+        return False
+    if short == long or _is_part(short, first) or _is_part(short, second):
+        return True
+    stem = short[: max(SHORTEST_STEM, len(short) - 2)]
+    return len(short) >= SHORTEST_STEM and long.startswith(stem) and len(long) - len(short) <= 4
+
+
+def _is_part(skeleton: str, compound: str) -> bool:
+    parts = re.split(r"[-_ ]", compound)
+    return len(parts) > 1 and len(skeleton) > 2 and skeleton in map(_skeleton, parts)
+
+
+def _skeleton(word: str) -> str:
+    """A word without what its spellings disagree on."""
+    letters = re.sub(r"[\W_]", "", word.casefold())
+    letters = re.sub(r"(?<=...)([iy])s(?=e|ing|ation)", r"\1z", letters)
+    letters = re.sub(r"(?<=...)our", "or", letters)
+    letters = re.sub(r"(?<=...)(ie|ey)$", "y", letters)
+    return re.sub(r"([a-z])\1{2,}", r"\1", letters)

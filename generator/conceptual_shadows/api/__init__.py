@@ -1,0 +1,1 @@
+"""Public functions that join sources, analyses and pictures."""

@@ -1,0 +1,33 @@
+"""The `shadows` command. It imports nothing heavy until a command runs."""
+
+import importlib
+import io
+import pkgutil
+import sys
+
+import typer
+
+from conceptual_shadows import commands
+from conceptual_shadows.errors import ShadowsError
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def shadows() -> None:
+        """See what is inside an embedding, one pixel per dimension."""
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a C locale cannot print every word
+    try:
+        make_app()()
+    except ShadowsError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""One module for each `shadows` command, each with a `register(app)`."""

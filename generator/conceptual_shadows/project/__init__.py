@@ -1,0 +1,1 @@
+"""The MkDocs project that holds a report: its folders, its memory and its built site."""

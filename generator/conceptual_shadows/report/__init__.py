@@ -1,0 +1,1 @@
+"""Results in; figures, data files and pages out."""

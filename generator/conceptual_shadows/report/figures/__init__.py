@@ -1,0 +1,1 @@
+"""Functions that templates call as `figures.MODULE.FUNCTION(...)`."""

@@ -1,0 +1,60 @@
+"""Keeping users' text as text in pages, and formatting numbers."""
+
+import re
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+# Everything that HTML, Markdown or one of its extensions could act on. A numeric entity is inert
+# in all of them, so the same escaping serves inside and outside raw HTML.
+_ACTIVE = re.compile(r"[&<>\"'`*_{}\[\]|\\#!$~^]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ud800-\udfff]")
+
+
+def visible(text: str) -> str:
+    """Control characters, which could steer a terminal or break a line, written as escapes."""
+    return _UNPRINTABLE.sub(lambda m: m[0].encode("unicode_escape").decode(), text)
+
+
+def as_text(value: object) -> Markup:
+    """Applied to every `{{ value }}`. Only `Markup` passes through unchanged."""
+    if isinstance(value, Markup):
+        return value
+    return Markup(_ACTIVE.sub(lambda m: f"&#{ord(m[0])};", visible(str(value))))
+
+
+def join(items: Iterable[object], separator: str = ", ") -> Markup:
+    return Markup(separator).join(map(as_text, items))
+
+
+def series(items: Iterable[object], conjunction: str = "and") -> Markup:
+    """a, b and c"""
+    *others, last = list(items) or [""]
+    return join([join(others), last], f" {conjunction} ") if others else as_text(last)
+
+
+def number(value: float, digits: int = 2) -> str:
+    """With fixed decimals, or with significant ones for a value that would round to nothing."""
+    text = f"{value:,.{digits}f}"
+    if digits and 0 < abs(value) < 0.5 * 10**-digits:
+        text = f"{value:.1g}" if abs(value) >= 1e-4 else f"{0:.{digits}f}"
+    return text.replace("-", "−")
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return ("+" if value > 0 else "") + number(value, digits)
+
+
+def count(value: int, noun: str = "", plural: str = "") -> str:
+    """1,234, or with a noun: 1 word, 2 words."""
+    return f"{value:,} {noun if value == 1 else plural or noun + 's'}" if noun else f"{value:,}"
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """Never rounds a part up to everything, or down to nothing."""
+    step = 10.0**-digits
+    if 0 < share * 100 < step / 2:
+        return f"under {step:.{digits}f}%"
+    if 100 - step / 2 <= share * 100 < 100:
+        return f"over {100 - step:.{digits}f}%"
+    return f"{share * 100:.{digits}f}%".replace("-", "−")

@@ -1,0 +1,5 @@
+from conceptual_shadows.settings.base import Table
+
+
+class PosSettings(Table):
+    pass

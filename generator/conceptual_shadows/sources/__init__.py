@@ -1,0 +1,1 @@
+"""Embeddings, taggers, corpora and downloads: everything that reads the outside world."""

@@ -1,0 +1,75 @@
+"""The cache folder, content hashes, and writes that either finish or leave no trace."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+import xxhash
+
+from conceptual_shadows.errors import ShadowsError
+
+
+def cache_folder(name: str) -> Path:
+    """A folder in the user's cache. It may not exist yet."""
+    root = os.environ.get("SHADOWS_CACHE") or platformdirs.user_cache_dir("conceptual-shadows")
+    return Path(root).expanduser().absolute() / name
+
+
+def digest(*parts: str | bytes | memoryview) -> str:
+    hasher = xxhash.xxh3_128()
+    for part in parts:
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        hasher.update(xxhash.xxh3_128_digest(data))
+    return hasher.hexdigest()
+
+
+def content_hash(path: Path) -> str:
+    """The hash of a file, or of every file in a folder. Times and sizes can lie; bytes cannot."""
+    if path.is_dir():
+        files = sorted(p for p in path.rglob("*") if p.is_file() and _is_content(p, path))
+        return digest(*(f"{p.relative_to(path).as_posix()}:{content_hash(p)}" for p in files))
+    hasher = xxhash.xxh3_128()
+    try:
+        with path.open("rb", buffering=0) as file:
+            while block := file.read(1 << 20):
+                hasher.update(block)
+    except OSError as error:
+        raise ShadowsError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+    return hasher.hexdigest()
+
+
+def _is_content(file: Path, folder: Path) -> bool:
+    return not any(p.startswith(".") or p == "__pycache__" for p in file.relative_to(folder).parts)
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Yield a path beside `target` to write a file or folder to; rename it on success."""
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise write_error(target, error) from error
+    finally:
+        remove(draft)
+
+
+def write_error(target: Path, error: OSError) -> ShadowsError:
+    return ShadowsError(
+        f"{target}: cannot be written ({error.strerror or error}). Free some space or choose a "
+        "writable folder; SHADOWS_CACHE moves the cache."
+    )
+
+
+def remove(path: Path) -> None:
+    """Delete a file or folder that we wrote, if it is there."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    elif os.path.lexists(path):
+        path.unlink()

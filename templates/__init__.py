@@ -1,0 +1,1 @@
+"""Pages, partials, styles and scripts: all of the report's prose."""

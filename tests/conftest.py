@@ -1,0 +1,44 @@
+"""Fixtures for all tests: seeded properties, shared files, and a command runner."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the outside data in ../shared, which is not part of the repository")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_run():
+    """Stages on the default settings: `real_run.get(sections.layout.study)`."""
+    from conceptual_shadows.config import Settings
+    from conceptual_shadows.stages import Run
+
+    return Run(Settings())
+
+
+@pytest.fixture
+def shadows(tmp_path):
+    """Runs the command in a fresh process, in an empty folder."""
+
+    def run(*arguments, ok=True, cwd=tmp_path, **options):
+        command = [Path(sys.executable).with_name("shadows"), *map(str, arguments)]
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert (done.returncode == 0) == ok, done.stderr
+        return done
+
+    return run
