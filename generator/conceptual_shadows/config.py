@@ -29,7 +29,7 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", 'Field name "register"')
 
     class Settings(Table):
-        seed: int = Field(0, ge=0, lt=2**31)
+        seed: int = Field(default=0, ge=0, lt=2**31)
         templates: InputPath | None = None
         embeddings: EmbeddingsSettings = Field(default_factory=EmbeddingsSettings)
         tagger: TaggerSettings = Field(default_factory=TaggerSettings)

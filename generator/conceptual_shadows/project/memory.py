@@ -97,7 +97,7 @@ def _load(project: Project) -> Memory:
 
 
 def _values(settings: Settings, project: Project) -> Values:
-    values = {}
+    values: Values = {}
     for name, value in settings.model_dump(mode="json", exclude_unset=True).items():
         inner = value.items() if isinstance(value, dict) else None
         values |= {name: value} if inner is None else {f"{name}.{key}": v for key, v in inner}

@@ -7,4 +7,4 @@ class EmbeddingsSettings(Table):
     source: Spec = "en_core_web_lg"
     labels: InputPath | None = None  # the word of each row, for a bare matrix
     words: InputPath | None = None  # the words to analyse
-    max_words: int = Field(100_000, ge=10)
+    max_words: int = Field(default=100_000, ge=10)

@@ -8,4 +8,4 @@ from conceptual_shadows.settings.base import InputPath, Table
 class LayoutSettings(Table):
     method: Literal["polished", "paper"] = "polished"
     file: InputPath | None = None
-    gallery: list[str] | None = Field(None, min_length=1, max_length=100)
+    gallery: list[str] | None = Field(default=None, min_length=1, max_length=100)
