@@ -1,0 +1,114 @@
+"""Opening users' files, compressed or not, so that every failure names the file and a remedy."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from conceptual_shadows.errors import ShadowsError, did_you_mean
+
+DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+
+
+def on_disk(path: Path) -> tuple[Path, str | None]:
+    """The file that holds `path`, and the member, as in `all.zip/one.txt` or `all.zip:one.txt`."""
+    named = re.fullmatch(r"(.+?\.(?:zip|npz|safetensors))[/:#](.+)", path.as_posix(), re.IGNORECASE)
+    if named and Path(named[1]).is_file() and not path.exists():
+        return Path(named[1]), named[2]
+    return path, None
+
+
+def suffix_of(path: Path) -> str:
+    """The extension in lower case, without that of any compression."""
+    suffixes = [s for s in map(str.lower, path.suffixes) if s not in PACKED_SUFFIXES]
+    return suffixes[-1] if suffixes else ""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the failures of reading a file into messages."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        beside = [p.name for p in path.parent.glob("*")] if path.parent.is_dir() else []
+        hint = did_you_mean(path.name, beside[:5000], 1) or " Check the path."
+        raise ShadowsError(f"{path}: no such file.{hint}") from error
+    except UnicodeError as error:
+        raise not_utf8(path) from error
+    except csv.Error as error:
+        raise ShadowsError(f"{path}: is not a table ({error}). Save it again as CSV.") from error
+    except (OSError, *DAMAGE) as error:
+        if cause := getattr(error, "errno", None) and getattr(error, "strerror", None):
+            raise ShadowsError(f"{path}: cannot be read ({cause}). Check the path.") from error
+        raise damaged(path, error) from error
+
+
+def not_utf8(path: Path) -> ShadowsError:
+    return ShadowsError(
+        f'{path}: is not UTF-8 text. Save it again as UTF-8 (in a spreadsheet, as "CSV UTF-8").'
+    )
+
+
+def damaged(path: Path, cause: object) -> ShadowsError:
+    return ShadowsError(f"{path}: is damaged or cut short ({cause}). Download or save it again.")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """The content of a file: plain, gz, bz2, xz, or a zip's only or named member."""
+    with reading(path), ExitStack() as stack:
+        outer, member = on_disk(path)
+        file: IO[bytes] = stack.enter_context(outer.open("rb"))
+        start = file.read(10)
+        file.seek(0)
+        if start.startswith(b"PK\x03\x04"):
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            file = stack.enter_context(archive.open(_member(archive, outer, member)))
+        for magic, decompress in DECOMPRESSORS.items():
+            if re.match(magic, start):
+                file = stack.enter_context(decompress(file))
+        yield file
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    with open_bytes(path) as file:
+        yield io.TextIOWrapper(file, encoding="utf-8-sig")
+
+
+def _member(archive: zipfile.ZipFile, path: Path, wanted: str | None) -> zipfile.ZipInfo:
+    members = {
+        info.filename: info
+        for info in archive.infolist()
+        if not info.is_dir() and not PurePosixPath(info.filename).name.startswith(".")
+    }
+    if "[Content_Types].xml" in members or "mimetype" in members:
+        raise ShadowsError(f'{path}: is an office document. Save it as "CSV UTF-8".')
+    if "data.pkl" in {PurePosixPath(name).name for name in members}:
+        raise ShadowsError(
+            f"{path}: is a PyTorch pickle, which can run code, so it is not opened. If you trust "
+            "it, export the matrix: numpy.save('vectors.npy', weight.detach().float().numpy())"
+        )
+    found = [name for name in members if wanted in (None, name, PurePosixPath(name).name)]
+    if len(found) != 1:
+        raise ShadowsError(
+            f"{path}: holds {', '.join(list(members)[:20]) or 'no files'}. Name the one to read, "
+            f"as in {path.name}/{next(iter(members), 'vectors.txt')}"
+        )
+    if members[found[0]].flag_bits & 1:
+        raise ShadowsError(f"{path}: is locked with a password. Unpack it first.")
+    return members[found[0]]
