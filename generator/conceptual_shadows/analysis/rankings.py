@@ -25,6 +25,25 @@ class Ends:
     low: list[RankedWord]
 
 
+@dataclass(frozen=True)
+class Ranking:
+    """Unfolded, for a download."""
+
+    ranks: np.ndarray
+    words: list[str]
+    values: np.ndarray
+
+
+def full_ranking(vocabulary: Vocabulary, scores: np.ndarray, per_end: int | None = None) -> Ranking:
+    """Every word from highest to lowest, or only `per_end` from each end."""
+    order = np.argsort(-scores, kind="stable")
+    places = np.arange(len(order))
+    if per_end:
+        places = places[(places < per_end) | (places >= len(order) - per_end)]
+    rows = order[places]
+    return Ranking(places + 1, [vocabulary.words[row] for row in rows], scores[rows])
+
+
 def both_ends(vocabulary: Vocabulary, scores: np.ndarray, count: int = 10) -> Ends:
     count = min(count, max(1, len(scores) // 2))
     return Ends(top_words(vocabulary, scores, count), top_words(vocabulary, scores, count, -1))
