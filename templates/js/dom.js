@@ -1,0 +1,76 @@
+// Making and finding elements. Text only ever goes in as text, never as markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * An element that the page's template is known to hold.
+ * @template {Element} [Kind=HTMLElement]
+ * @param {ParentNode} root @param {string} selector @param {new () => Kind} [kind]
+ * @returns {Kind}
+ */
+export function find(root, selector, kind) {
+  const found = root.querySelector(selector);
+  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`The page lacks ${selector}.`);
+  return /** @type {Kind} */ (found);
+}
+
+/** @param {ParentNode} root @param {string} selector */
+export function findAll(root, selector) {
+  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/** The value of the checked radio button in a group. @param {Element} group */
+export function chosen(group) {
+  return find(group, ":checked", HTMLInputElement).value;
+}
+
+/** @param {Element} group @param {string} value */
+export function choose(group, value) {
+  for (const radio of group.querySelectorAll("input")) radio.checked = radio.value === value;
+}
+
+/** Two decimals, or two significant digits for a small value. @param {number} value */
+export function signed(value) {
+  const size = Math.abs(value);
+  const text = size && size < 0.01 ? size.toPrecision(2) : size.toFixed(2);
+  return (value < 0 ? "−" : value > 0 ? "+" : "") + text;
+}
+
+/** One row of a list of bars. @param {Node | string} label @param {number} share @param {string} value */
+export function bar(label, share, value) {
+  const row = element("li", {}, element("span", {}, label), element("span", { className: "value" }, value));
+  row.style.setProperty("--share", String(Math.min(1, Math.abs(share))));
+  row.classList.toggle("negative", share < 0);
+  return row;
+}
+
+/**
+ * Wraps `draw` so that calls never overlap, the last one always runs, and a failure is shown.
+ * `root` is marked busy meanwhile.
+ * @param {HTMLElement} root @param {() => Promise<void>} draw
+ */
+export function redrawing(root, draw) {
+  const problem = find(root, ".problem");
+  let stale = false;
+  return async () => {
+    stale = true;
+    if (root.ariaBusy === "true") return;
+    root.ariaBusy = "true";
+    while (stale && root.isConnected) {
+      stale = false;
+      problem.textContent = "";
+      await draw().catch((error) => (problem.textContent = error.message));
+    }
+    root.ariaBusy = "false";
+  };
+}
