@@ -1,1 +1,29 @@
-export {};
+// Brings each page to life. A widget's code is fetched only by the pages that hold it.
+
+import { findAll } from "./dom.js";
+import { clearPointer, PICTURES, watchPointer } from "./pointer.js";
+import { makeFocusable } from "./shadow.js";
+
+const WIDGETS = {
+  "[data-playground]": () => import("./playground.js"),
+  "[data-words]": () => import("./words.js"),
+  "[data-dimensions]": () => import("./dimensions.js"),
+  "[data-convolution]": () => import("./convolution.js"),
+};
+
+function startPage() {
+  clearPointer();
+  findAll(document, PICTURES).forEach(makeFocusable);
+  for (const [selector, fetchCode] of Object.entries(WIDGETS)) {
+    for (const root of findAll(document, `${selector}:not(.started)`)) {
+      root.classList.add("started");
+      fetchCode().then((widget) => root.isConnected && widget.start(root));
+    }
+  }
+}
+
+watchPointer();
+// With instant navigation, pages change without a load; the theme announces each one.
+const { document$ } = /** @type {{document$?: {subscribe(next: () => void): void}}} */ (globalThis);
+if (document$) document$.subscribe(startPage);
+else startPage();

@@ -25,6 +25,11 @@ def packed(values: np.ndarray) -> tuple[str, str]:
     return base64.b64encode(np.round(values / step).astype("<i2").tobytes()).decode(), f"{step:.7g}"
 
 
+def palette() -> bytes:
+    """The signed ramp as RGB bytes, for the shadows that scripts draw."""
+    return colours.palette("signed")[: colours.LEVELS].tobytes()
+
+
 def gradient(ramp: str) -> str:
     return f"linear-gradient(to right, {', '.join(colours.RAMPS[ramp])})"
 
