@@ -1,13 +1,59 @@
-"""WordNet's words."""
+"""WordNet's words and hierarchy, straight from its files: NLTK's reader takes far longer."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
+
+from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
+
+PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
+_POINTER = re.compile(r"(@i?|;c) (\d{8}) ([nv])")  # hypernyms, and subject domains
 
 
 def read_lemmas(folder: Path) -> set[str]:
-    """Every lemma, in lower case. The index files give them 20 times sooner than NLTK's reader."""
-    return {
-        line.partition(" ")[0]
-        for part in ("noun", "verb", "adj", "adv")
-        for line in (folder / f"index.{part}").read_text(encoding="utf-8").splitlines()
-        if not line.startswith(" ")
-    }
+    """Every lemma, in lower case."""
+    return {line.partition(" ")[0] for part in PARTS for line in _lines(folder / f"index.{part}")}
+
+
+def read_taxonomy(folder: Path) -> Taxonomy:
+    """The format is that of the manual page wndb(5)."""
+    numbers: dict[str, int] = {}  # by part of speech and offset
+    heads, categories, pointers = [], [], []
+    for part, letter in PARTS.items():
+        for line in _lines(folder / f"data.{part}"):
+            offset, category, _, _, head, rest = line.partition("|")[0].split(" ", 5)
+            number = numbers[letter + offset] = len(heads)
+            heads.append(head.partition("(")[0].lower())  # adjectives may end in (a), (p) or (ip)
+            categories.append(int(category))
+            pointers += [(number, *pointer) for pointer in _POINTER.findall(rest)]
+    lemmas: dict[str, int] = {}
+    senses: list[int] = []
+    for part, letter in PARTS.items():
+        for line in _lines(folder / f"index.{part}"):
+            fields = line.split()
+            lemma = lemmas.setdefault(fields[0], len(lemmas))
+            for offset in fields[-int(fields[2]) :]:
+                senses += lemma, numbers[letter + offset]
+
+    def links(symbol: str) -> np.ndarray:
+        pairs = [(n, numbers[part + to]) for n, kind, to, part in pointers if kind[0] == symbol]
+        return np.array(pairs, np.int32).reshape(-1, 2)
+
+    return Taxonomy(
+        lemmas=list(lemmas),
+        senses=np.array(senses, np.int32).reshape(-1, 2),
+        heads=np.array([lemmas[head] for head in heads], np.int32),
+        parts="".join(key[0] for key in numbers),
+        categories=np.array(categories, np.uint8),
+        category_names=[line.split()[1].lower() for line in _lines(folder / "lexnames")],
+        hypernyms=links("@"),
+        domains=links(";"),
+    )
+
+
+def _lines(file: Path) -> Iterator[str]:
+    """Without the licence, whose lines are indented."""
+    lines = file.read_text(encoding="utf-8").splitlines()
+    return (line for line in lines if not line.startswith(" "))

@@ -1,0 +1,1 @@
+"""Readable axes: independent components of an embedding, their names and their map."""

@@ -1,0 +1,101 @@
+"""Naming axes after their top words, where those words have a topic."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptual_shadows.analysis.axes.enrichment import Evidence, best_classes
+from conceptual_shadows.analysis.axes.fit import Fit
+from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
+from conceptual_shadows.analysis.explicit import is_explicit
+from conceptual_shadows.analysis.neighbours import coherence, top_of_columns, unit_rows
+from conceptual_shadows.analysis.rankings import near_duplicates
+from conceptual_shadows.analysis.vocabulary import Vocabulary
+
+CORE_WORDS = 50
+RANDOM_DIRECTIONS = 64
+TOPIC_MARGIN = 0.13  # of the way from the best random direction's coherence up to 1
+CLASS_SHARE = 0.4  # of the core words, for a class to lend its name
+CLASS_RATIO = 25  # times chance, or the class is too broad to say much
+CLASS_COSINE = 0.35  # between that name's own vector and the axis
+COMMON_BONUS = 0.06  # cosine, for a word e times as early in the vocabulary
+LONGEST_NAME = 22
+TABOO = "taboo words"
+
+
+@dataclass(frozen=True)
+class Naming:
+    names: list[str | None]
+    evidence: list[Evidence | None]
+    coherence: np.ndarray  # of each axis's core words, with the vocabulary's mean removed
+    threshold: float  # the coherence that a name takes
+    control: float  # the best coherence of a random direction
+    core_words: int
+
+
+def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed: int) -> Naming:
+    core = fit.top[:, :CORE_WORDS]
+    centred = vocabulary.vectors - fit.axes.mean
+    scores = coherence(centred, core)
+    mixes = np.random.default_rng(seed).normal(size=(RANDOM_DIRECTIONS, len(core)))
+    random_values = (mixes.astype(np.float32) @ fit.axes.unmixing) @ centred.T
+    control = float(coherence(centred, top_of_columns(random_values.T, core.shape[1])).max())
+    threshold = control + TOPIC_MARGIN * (1 - control)
+    evidence: list[Evidence | None] = [None] * len(core)
+    if taxonomy:
+        senses = taxonomy.senses_of(vocabulary.words)
+        evidence = best_classes(core, senses, len(centred), taxonomy)
+    names: list[str | None] = [None] * len(core)
+    taken: Counter[str] = Counter()
+    for axis in np.argsort([-e.hits if e else 0 for e in evidence], kind="stable"):
+        if scores[axis] > threshold + 1e-6 and core.shape[1] > 2:
+            name = _class_name(evidence[axis], core[axis], vocabulary, centred)
+            if name is None or name in taken:
+                name = _example_name(core[axis], vocabulary, centred)
+            taken[name] += 1
+            names[axis] = name if taken[name] == 1 else f"{name} {taken[name]}"
+    return Naming(names, evidence, scores, threshold, control, core.shape[1])
+
+
+def typical_words(rows: np.ndarray, vocabulary: Vocabulary, centred: np.ndarray) -> list[str]:
+    """These rows' words that are fit to show, the central and common ones first."""
+    units = unit_rows(centred)
+    scores = units @ unit_rows(units.mean(axis=0)) - COMMON_BONUS * np.log(rows + 1000)
+    words = (vocabulary.words[row] for row in rows[np.argsort(-scores, kind="stable")])
+    return [word for word in words if not is_explicit(word)]
+
+
+def is_taboo(rows: np.ndarray, vocabulary: Vocabulary) -> bool:
+    explicit = [is_explicit(vocabulary.words[row]) for row in rows[:CORE_WORDS]]
+    return sum(explicit[:10]) >= 2 and sum(explicit) >= len(explicit) / 10
+
+
+def shortened(name: str, length: int = LONGEST_NAME) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
+def _class_name(
+    evidence: Evidence | None, rows: np.ndarray, vocabulary: Vocabulary, centred: np.ndarray
+) -> str | None:
+    """The class's name, if it holds many of the words and the embedding reads it the same way."""
+    if evidence is None or evidence.hits < max(
+        CLASS_SHARE * evidence.of, CLASS_RATIO * evidence.expected
+    ):
+        return None
+    *lemma, part, last = evidence.wordnet.split(".")
+    name = ".".join(lemma).replace("_", " ") if lemma else last
+    own = vocabulary.rows(name.split())
+    if part not in ("n", "noun") or len(name) > LONGEST_NAME or is_explicit(name) or not len(own):
+        return None
+    centre = unit_rows(unit_rows(centred[rows]).mean(axis=0))
+    return name if unit_rows(centred[own].mean(axis=0)) @ centre >= CLASS_COSINE else None
+
+
+def _example_name(rows: np.ndarray, vocabulary: Vocabulary, centred: np.ndarray) -> str:
+    if is_taboo(rows, vocabulary):
+        return TABOO
+    rows = rows[: max(3, len(rows) // 2)]
+    first, *others = typical_words(rows, vocabulary, centred[rows])
+    pairs = (f"{first}/{word}" for word in others[:6] if not near_duplicates(first, word))
+    return next((pair for pair in pairs if len(pair) <= LONGEST_NAME), shortened(first))
