@@ -31,6 +31,10 @@ class Examples:
     missing: list[MissingWord]
 
 
+def report_missing(word: str, embeddings: Embeddings) -> MissingWord:
+    return MissingWord(word, near_spellings(word, embeddings.words))
+
+
 def choose_examples(
     embeddings: Embeddings,
     vocabulary: Vocabulary,
@@ -39,9 +43,7 @@ def choose_examples(
 ) -> Examples:
     """The words asked for, with missing ones reported; else the defaults, with stand-ins."""
     found = {w: embeddings.find(w) for w in asked or ()}
-    missing = [
-        MissingWord(w, near_spellings(w, embeddings.words)) for w in found if found[w] is None
-    ]
+    missing = [report_missing(w, embeddings) for w in found if found[w] is None]
     places = list(dict.fromkeys(at for at in found.values() if at is not None))
     if places:
         words = [embeddings.words[at] for at in places]

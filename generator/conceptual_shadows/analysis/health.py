@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.analysis.examples import MissingWord, report_missing
 from conceptual_shadows.analysis.moments import find_outliers, median_rms, root_mean_square
 from conceptual_shadows.analysis.vocabulary import Vocabulary, row_hashes
 
 CHUNK_CELLS = 1 << 20
+HINTS = 5  # each searches the whole table for near spellings
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Overview:
     is_paper: bool
     aliases: int
     missing_words: list[str]
+    missing_hints: list[MissingWord]
     zero_rows: int
     shared_rows: int  # words that point to the row of another word
     duplicate_rows: int  # rows with the same values as another row
@@ -68,6 +71,7 @@ def overview(embeddings: Embeddings, vocabulary: Vocabulary) -> Overview:
         is_paper=vocabulary.is_paper,
         aliases=len(vocabulary.aliases),
         missing_words=vocabulary.missing,
+        missing_hints=[report_missing(word, embeddings) for word in vocabulary.missing[:HINTS]],
         zero_rows=int((hashes == 0).sum()),
         shared_rows=len(embeddings) - len(rows),
         duplicate_rows=int(np.count_nonzero(hashes)) - len(np.unique(hashes[hashes != 0])),

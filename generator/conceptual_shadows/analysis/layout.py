@@ -5,17 +5,11 @@ import numpy as np
 from conceptual_shadows.analysis.embeddings import MAX_DIMENSIONS
 from conceptual_shadows.analysis.grid import Layout, from_places, grid_shape
 from conceptual_shadows.analysis.moments import Moments, as_matrix, moments
-from conceptual_shadows.analysis.neighbours import top_of_columns
+from conceptual_shadows.analysis.polish import polish
 from conceptual_shadows.errors import ShadowsError
 
 SOM_STEPS = 2000
 SOM_FEATURES = 48
-PARTNERS = 24
-MOVES_PER_DIMENSION = 50_000
-MAX_MOVES = 40_000_000
-TEMPERATURES = 50
-HOT, COLD = 0.8, 0.15  # in standard deviations of the partners' similarities
-STRONG_TIE_SHARE = 0.02  # of the number of dimensions
 
 
 def fit_layout(vectors: np.ndarray, seed: int = 0) -> Layout:
@@ -89,44 +83,3 @@ def assign(samples: np.ndarray, neurons: np.ndarray, shape: tuple[int, int]) -> 
 
     _, places = linear_sum_assignment(squared_distances(samples, neurons[: len(samples)]))
     return from_places(shape, places)
-
-
-def polish(layout: Layout, similarity: np.ndarray, seed: int) -> Layout:
-    """Swap pixels by annealing. The strongest ties weigh extra, so that they end up touching."""
-    from conceptual_shadows.analysis.annealing import anneal
-
-    count = len(similarity)
-    weights = np.zeros((count + 1, count + 1), np.float32)
-    weights[:count, :count] = similarity
-    np.fill_diagonal(weights, -np.inf)
-    partners = top_of_columns(weights[:count, :count], min(PARTNERS, count - 1))
-    np.fill_diagonal(weights, 0)
-    strengths = np.take_along_axis(weights[:count], partners, axis=1)
-    spread = float(strengths.std()) or 1.0
-    for first, second in strongest_ties(partners, strengths):
-        weights[first, second] = weights[second, first] = weights[first, second] + 12 * spread
-
-    framed = np.pad(layout.occupants(), 1, constant_values=-1)
-    stride = framed.shape[1]
-    occupant = np.where(framed < 0, count, framed).ravel()
-    place = (layout.cells[:, 0] + 1) * stride + layout.cells[:, 1] + 1
-    offsets = np.array([-1, 1, -stride, stride])
-    temperatures = np.append(spread * np.geomspace(HOT, COLD, TEMPERATURES), spread * 1e-6)
-    moves = min(MOVES_PER_DIMENSION * count, MAX_MOVES) // TEMPERATURES
-    state = np.random.default_rng(seed).integers(1 << 63, dtype=np.uint64)
-    anneal(weights, partners, occupant, place, offsets, temperatures, moves, state)
-    return Layout(layout.shape, np.stack(np.divmod(place, stride), axis=1) - 1)
-
-
-def strongest_ties(partners: np.ndarray, strengths: np.ndarray) -> list[tuple[int, int]]:
-    """The strongest pairs that a grid can honour all at once: they form chains, never loops."""
-    wanted = max(1, round(STRONG_TIE_SHARE * len(partners)))
-    ties: list[tuple[int, int]] = []
-    far_end = {dimension: dimension for dimension in range(len(partners))}  # of each chain end
-    for flat in np.argsort(-strengths, axis=None, kind="stable")[: 8 * wanted]:
-        first, second = int(flat // partners.shape[1]), int(partners.flat[flat])
-        if first in far_end and second in far_end and far_end[first] != second:
-            head, tail = far_end.pop(first), far_end.pop(second)
-            far_end[head], far_end[tail] = tail, head
-            ties.append((first, second))
-    return ties[:wanted]

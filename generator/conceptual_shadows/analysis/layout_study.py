@@ -6,9 +6,10 @@ import numpy as np
 
 from conceptual_shadows.analysis.examples import Examples
 from conceptual_shadows.analysis.grid import Layout, random_layout
-from conceptual_shadows.analysis.layout import dimension_similarity, organise, polish
+from conceptual_shadows.analysis.layout import dimension_similarity, organise
 from conceptual_shadows.analysis.moments import Moments, moments
 from conceptual_shadows.analysis.paper_recipe import MAX_DIMENSIONS, PaperRecipe, paper_recipe
+from conceptual_shadows.analysis.polish import polish
 from conceptual_shadows.analysis.scales import colour_scale
 from conceptual_shadows.errors import ShadowsError
 
@@ -72,7 +73,7 @@ def map_dimensions(
         paper=recipe.layout.score(similarity) if recipe else None,
         som=som.score(similarity),
         polished=polished.score(similarity),
-        ceiling=ceiling(similarity, polished),
+        ceiling=best_partners(similarity),
     )
     sample = vectors[:: max(1, vectors.size >> 20)]
     return DimensionMap(
@@ -85,11 +86,10 @@ def map_dimensions(
     )
 
 
-def ceiling(similarity: np.ndarray, layout: Layout) -> float:
-    """No layout scores more than this: as many best partners as the grid has edges, up to four."""
-    edges, count = len(layout.edges()), len(similarity)
-    best = np.concatenate([np.sort(np.delete(similarity[d], d))[-4:] for d in range(count)])
-    return float(np.sort(best)[-2 * edges :].mean())
+def best_partners(similarity: np.ndarray) -> float:
+    """The score if every dimension could touch its four best partners."""
+    rows = enumerate(similarity)
+    return float(np.mean([np.sort(np.delete(row, own))[-4:] for own, row in rows]))
 
 
 def distance_map(layout: Layout, summary: Moments) -> np.ndarray:

@@ -1,4 +1,3 @@
-import os
 import shlex
 from typing import Annotated
 
@@ -30,7 +29,6 @@ def build(
     flags = {"embeddings.source": embeddings, "embeddings.labels": labels, "tagger.source": tagger}
     sections = (only or "").lower().replace(",", " ").split() or None
     project = build_project(out, config, flags, sections)
-    folder = os.path.relpath(project.root)
-    where = "" if folder == "." else f" --out {shlex.quote(folder)}"
+    where = f" --out {shlex.quote(str(out))}" if out else ""
     print(f"The site is in {project.site.path}")
     print(f"To open it, run `shadows serve{where}` and visit http://127.0.0.1:8000/")

@@ -75,7 +75,9 @@ def sheet_png(rows: Sequence[Sequence[Shadow]]) -> bytes:
     columns = max(map(len, rows))
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 10}):
         figure = Figure(figsize=(2.2 * columns + 0.7, 1.95 * len(rows)), layout="constrained")
-        for row, panels in zip(rows, figure.subplots(len(rows), columns, squeeze=False), strict=True):
+        for row, panels in zip(
+            rows, figure.subplots(len(rows), columns, squeeze=False), strict=True
+        ):
             for shadow, axes in zip(row, panels, strict=True):
                 image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-shadow.scale, vmax=shadow.scale)
                 axes.set(title=visible(shadow.label), xticks=[], yticks=[])

@@ -7,6 +7,7 @@ from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.analysis.vocabulary import Vocabulary, choose_vocabulary
 from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
 from conceptual_shadows.sources.provenance import Provenance
+from conceptual_shadows.sources.word_lists import read_words
 from conceptual_shadows.sources.wordnet import read_lemmas
 from conceptual_shadows.stages import corpus, lazily, probe, setting, stage, use
 
@@ -39,5 +40,5 @@ def vocabulary(
     word_list: Path | None = use(_word_list),
     max_words: int = use(_max_words),
 ) -> Vocabulary:
-    listed = word_list.read_text().split() if word_list else None
+    listed = read_words(word_list) if word_list else None
     return choose_vocabulary(embeddings, lambda: read_lemmas(wordnet()), listed, max_words)

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: site serve test lint benchmark
+
+site: .venv/installed
+	$(BIN)/shadows build
+	@echo "Here, that is: make serve"
+
+serve: .venv/installed
+	$(BIN)/shadows serve
+
+test: .venv/installed-dev
+	$(BIN)/shadows fetch
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/installed-dev
+	$(BIN)/python benchmarks/run.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet torch==2.13.0 -e ".[dev,transformers]"
+	touch $@ .venv/installed
