@@ -1,0 +1,1 @@
+"""Why one token got its tag: shares, inversions, a contrast and the context."""

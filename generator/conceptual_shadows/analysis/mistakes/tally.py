@@ -1,0 +1,170 @@
+"""One pass over a corpus, in chunks. Counts and sums add up, and samples do not depend on chunks."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from conceptual_shadows.analysis.explaining.tokens import Model, Token
+from conceptual_shadows.analysis.head import LinearHead
+from conceptual_shadows.analysis.inversions import smallest_inversions
+from conceptual_shadows.analysis.sentences import Sentence
+from conceptual_shadows.analysis.tags import labels_with, part_of_speech
+from conceptual_shadows.errors import ShadowsError
+
+CHUNK_TOKENS = 4000
+SAMPLED_TOKENS = 1000  # for each pair of a gold and a predicted tag
+SAMPLED_CELLS = 1 << 18  # and fewer where the vectors are wide
+LEAST_CONFIDENT = 500
+MAX_PAIRS = 20_000
+QUOTED_WORDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """The tokens with one gold tag and one predicted tag."""
+
+    count: int
+    total: np.ndarray
+    sample: np.ndarray  # vectors, in a random order
+    lots: np.ndarray  # their random numbers, rising
+
+
+@dataclass
+class Rows:
+    """Single tokens, column by column: there may be hundreds of thousands."""
+
+    sentence: list[int] = field(default_factory=list)  # from 1, like `position`
+    position: list[int] = field(default_factory=list)
+    length: list[int] = field(default_factory=list)  # of the sentence
+    word: list[str] = field(default_factory=list)
+    expected: list[str] = field(default_factory=list)  # the gold tag, or else the runner-up
+    predicted: list[str] = field(default_factory=list)
+    probability: list[float] = field(default_factory=list)
+    inversions: list[str] = field(default_factory=list)  # such as "16 21"; empty if none was found
+    context: list[str] = field(default_factory=list)
+
+    def take(self, rows: Iterable[int]) -> "Rows":
+        chosen = list(rows)
+        return Rows(*([column[row] for row in chosen] for column in vars(self).values()))
+
+
+@dataclass
+class Tally:
+    head: LinearHead
+    sentences: int = 0
+    untagged: int = 0
+    pairs: dict[tuple[str | None, str], Pair] = field(default_factory=dict)
+    mistakes: Rows = field(default_factory=Rows)
+    doubts: Rows = field(default_factory=Rows)  # the least confident tokens without a gold tag
+
+
+def tally_corpus(
+    sentences: Iterable[Sentence],
+    model: Model,
+    seed: int,
+    quote: bool,
+    chunk_tokens: int = CHUNK_TOKENS,
+) -> Tally:
+    tallier = Tallier(model.head, seed, quote)
+    for chunk in chunks(sentences, chunk_tokens):
+        tallier.add(chunk, model.vectors(chunk))
+    return tallier.tally
+
+
+def chunks(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence]]:
+    chunk: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        chunk.append(sentence)
+        if (size := size + len(sentence.words)) >= tokens:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+class Tallier:
+    def __init__(self, head: LinearHead, seed: int, quote: bool) -> None:
+        self.tally, self.head, self.quote = Tally(head), head, quote
+        self.rng = np.random.default_rng(seed)
+        self.labels = set(head.labels)
+        self.coarse = [part_of_speech(label) for label in head.labels]
+        self.sample_size = min(SAMPLED_TOKENS, max(200, SAMPLED_CELLS // head.dimensions))
+
+    def add(self, chunk: list[Sentence], vectors: np.ndarray) -> None:
+        places = [(n, i) for n, sentence in enumerate(chunk) for i in range(len(sentence.words))]
+        gold = [tag for sentence in chunk for tag in sentence.tags or [None] * len(sentence.words)]
+        probabilities = self.head.probabilities(vectors)
+        confidence = probabilities.max(axis=1)
+        # A gold part of speech is compared with the top label's part of speech.
+        predicted = [
+            self.head.labels[top] if tag in self.labels else self.coarse[top]
+            for tag, top in zip(gold, probabilities.argmax(axis=1).tolist(), strict=True)
+        ]
+        self._add_pairs(gold, predicted, vectors)
+
+        def append(rows: Rows, chosen: list[int], expected: list[str]) -> None:
+            rows.expected += map(sys.intern, expected)
+            rows.probability += confidence[chosen].tolist()
+            rows.inversions += self._inversions(vectors[chosen], expected)
+            for row in chosen:
+                number, index = places[row]
+                token = Token(chunk[number], index)
+                rows.sentence.append(self.tally.sentences + number + 1)
+                rows.position.append(index + 1)
+                rows.length.append(len(token.sentence.words))
+                rows.word.append(sys.intern(token.word))
+                rows.predicted.append(predicted[row])
+                rows.context.append(_marked(token) if self.quote else "")
+
+        wrong = [row for row, tag in enumerate(gold) if tag is not None and tag != predicted[row]]
+        append(self.tally.mistakes, wrong, [gold[row] or "" for row in wrong])
+        if untagged := [row for row, tag in enumerate(gold) if tag is None]:
+            doubts = self.tally.doubts
+            bar = doubts.probability[-1] if len(doubts.word) == LEAST_CONFIDENT else np.inf
+            unsure = sorted(untagged, key=confidence.__getitem__)[:LEAST_CONFIDENT]
+            unsure = [row for row in unsure if confidence[row] < bar]
+            append(doubts, unsure, [self._runner_up(probabilities[row]) for row in unsure])
+            order = np.argsort(doubts.probability, kind="stable")
+            self.tally.doubts = doubts.take(order[:LEAST_CONFIDENT])
+        self.tally.untagged += len(untagged)
+        self.tally.sentences += len(chunk)
+
+    def _add_pairs(self, gold: list[str | None], predicted: list[str], vectors: np.ndarray) -> None:
+        members: dict[tuple[str | None, str], list[int]] = {}
+        for row, key in enumerate(zip(gold, predicted, strict=True)):
+            members.setdefault(key, []).append(row)
+        lots, pairs = self.rng.random(len(vectors)), self.tally.pairs
+        empty = Pair(0, np.zeros(self.head.dimensions), vectors[:0], lots[:0])
+        for key, rows in members.items():
+            old, new = pairs.get(key, empty), vectors[rows]
+            drawn = np.concatenate([old.lots, lots[rows]])
+            kept = np.argsort(drawn)[: self.sample_size]
+            total = old.total + new.sum(axis=0, dtype=np.float64)
+            sample = np.concatenate([old.sample, new])[kept]
+            pairs[key] = Pair(old.count + len(rows), total, sample, drawn[kept])
+        if len(pairs) > MAX_PAIRS:
+            raise ShadowsError(
+                f"The corpus has over {MAX_PAIRS:,} pairs of a gold and a predicted tag, so its "
+                "column of tags holds something else. Set `column` under [errors]."
+            )
+
+    def _runner_up(self, probabilities: np.ndarray) -> str:
+        ranked = np.argsort(-probabilities, kind="stable")
+        others = (self.coarse[k] for k in ranked if self.coarse[k] != self.coarse[ranked[0]])
+        return next(others, self.head.labels[ranked[1]])
+
+    def _inversions(self, vectors: np.ndarray, expected: list[str]) -> list[str]:
+        """A tag that the head does not know wants no label, so nothing is found for it."""
+        if not expected:
+            return []
+        by_tag = {tag: labels_with(tag, self.head.labels) for tag in set(expected)}
+        found = smallest_inversions(vectors, self.head, np.array([by_tag[t] for t in expected]))
+        return [sys.intern(" ".join(map(str, chosen or ()))) for chosen in found.dimensions]
+
+
+def _marked(token: Token) -> str:
+    quote = token.quote(QUOTED_WORDS)
+    return f"{quote.before}⟦{quote.word}⟧{quote.after}"

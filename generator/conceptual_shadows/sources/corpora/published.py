@@ -1,0 +1,68 @@
+"""The corpora in which contrasts are looked for: the user's own, then NLTK's English ones."""
+
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from conceptual_shadows.analysis.explaining.contrast import Corpus
+from conceptual_shadows.analysis.sentences import Sentence
+from conceptual_shadows.sources.corpora import read_corpus, word_tag
+from conceptual_shadows.sources.corpora.gold import with_gold_tags
+from conceptual_shadows.sources.taggers import Tagger
+
+TREEBANK = "NLTK's Penn Treebank sample"
+BROWN = "the Brown corpus"
+PENN_TAGS = {"NN", "NNP", "DT", "IN", "JJ", "VB", "VBZ"}
+
+
+def uses_penn_tags(tagger: Tagger) -> bool:
+    return set(tagger.head.labels) >= PENN_TAGS and tagger.language in ("en", None)
+
+
+def own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool = True) -> Corpus:
+    def sentences(words: Collection[str]) -> Iterator[Sentence]:
+        return read_corpus(path, tagger.head.labels, tagger.tokenize, column)
+
+    return Corpus(path.name, sentences, quotable)
+
+
+def treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool = True) -> Corpus:
+    """Given no words, it yields every sentence."""
+
+    def sentences(words: Collection[str]) -> Iterator[Sentence]:
+        for file in sorted(folder().glob("combined/*.mrg")):
+            text = file.read_text("latin-1").lower() if words else ""
+            if not words or any(f" {word})" in text for word in words):
+                yield from read_corpus(file, tagger.head.labels, tagger.tokenize, "TAG")
+
+    return Corpus(TREEBANK, sentences, quotable)
+
+
+def brown_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool = True) -> Corpus:
+    """Brown has its own tags, but shares the commonest with Penn's, and it is twelve times larger."""
+
+    def sentences(words: Collection[str]) -> Iterator[Sentence]:
+        marked = [f"{word}/" for word in words]
+        for file in sorted(folder().glob("c[a-r][0-9][0-9]")):
+            text = file.read_text("latin-1")
+            if here := list(filter(text.lower().__contains__, marked)):
+                lines = enumerate(text.splitlines(), 1)
+                hits = [(n, line) for n, line in lines if any(map(line.lower().__contains__, here))]
+                annotated = word_tag.read(hits, file, "/")
+                yield from with_gold_tags(annotated, file, tagger.head.labels, "TAG")
+
+    return Corpus(BROWN, sentences, quotable)
+
+
+def contrast_corpora(
+    tagger: Tagger,
+    own: Path | None,
+    column: str | None,
+    folder_of: Callable[[str], Path],
+    quotable: bool = True,
+) -> list[Corpus]:
+    """`folder_of` gives an NLTK corpus's folder, and is called only if that corpus is searched."""
+    corpora = [own_corpus(own, tagger, column, quotable)] if own else []
+    if uses_penn_tags(tagger):
+        corpora.append(treebank_corpus(lambda: folder_of("treebank"), tagger, quotable))
+        corpora.append(brown_corpus(lambda: folder_of("brown"), tagger, quotable))
+    return corpora
