@@ -19,7 +19,7 @@ MAX_SENTENCE_WORDS = 1000
 @dataclass(frozen=True)
 class Corpus:
     name: str
-    # Given folded words, at least the sentences that hold one of them.
+    # Given folded words, at least the sentences that hold one of them. Given none, all.
     sentences: Callable[[Collection[str]], Iterable[Sentence]]
     quotable: bool = True
 

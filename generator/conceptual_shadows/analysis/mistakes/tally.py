@@ -1,4 +1,4 @@
-"""One pass over a corpus, in chunks. Counts and sums add up, and samples do not depend on chunks."""
+"""One pass over a corpus, in chunks whose results add up."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,26 +9,13 @@ import numpy as np
 from conceptual_shadows.analysis.explaining.tokens import Model, Token
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.inversions import smallest_inversions
+from conceptual_shadows.analysis.mistakes.pairs import PairCounter, Pairs
 from conceptual_shadows.analysis.sentences import Sentence
 from conceptual_shadows.analysis.tags import labels_with, part_of_speech
-from conceptual_shadows.errors import ShadowsError
 
 CHUNK_TOKENS = 4000
-SAMPLED_TOKENS = 1000  # for each pair of a gold and a predicted tag
-SAMPLED_CELLS = 1 << 18  # and fewer where the vectors are wide
 LEAST_CONFIDENT = 500
-MAX_PAIRS = 20_000
 QUOTED_WORDS = 6
-
-
-@dataclass(frozen=True, eq=False)
-class Pair:
-    """The tokens with one gold tag and one predicted tag."""
-
-    count: int
-    total: np.ndarray
-    sample: np.ndarray  # vectors, in a random order
-    lots: np.ndarray  # their random numbers, rising
 
 
 @dataclass
@@ -50,14 +37,13 @@ class Rows:
         return Rows(*([column[row] for row in chosen] for column in vars(self).values()))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tally:
     head: LinearHead
-    sentences: int = 0
-    untagged: int = 0
-    pairs: dict[tuple[str | None, str], Pair] = field(default_factory=dict)
-    mistakes: Rows = field(default_factory=Rows)
-    doubts: Rows = field(default_factory=Rows)  # the least confident tokens without a gold tag
+    sentences: int
+    pairs: Pairs
+    mistakes: Rows
+    doubts: Rows  # the least confident tokens without a gold tag, least first
 
 
 def tally_corpus(
@@ -67,10 +53,12 @@ def tally_corpus(
     quote: bool,
     chunk_tokens: int = CHUNK_TOKENS,
 ) -> Tally:
-    tallier = Tallier(model.head, seed, quote)
+    tallier = _Tallier(model.head, seed, quote)
     for chunk in chunks(sentences, chunk_tokens):
         tallier.add(chunk, model.vectors(chunk))
-    return tallier.tally
+    return Tally(
+        model.head, tallier.sentences, tallier.pairs.result(), tallier.mistakes, tallier.doubts
+    )
 
 
 def chunks(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence]]:
@@ -85,13 +73,13 @@ def chunks(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence
         yield chunk
 
 
-class Tallier:
+class _Tallier:
     def __init__(self, head: LinearHead, seed: int, quote: bool) -> None:
-        self.tally, self.head, self.quote = Tally(head), head, quote
-        self.rng = np.random.default_rng(seed)
+        self.head, self.quote = head, quote
+        self.sentences, self.mistakes, self.doubts = 0, Rows(), Rows()
+        self.pairs = PairCounter(head.dimensions, seed)
         self.labels = set(head.labels)
         self.coarse = [part_of_speech(label) for label in head.labels]
-        self.sample_size = min(SAMPLED_TOKENS, max(200, SAMPLED_CELLS // head.dimensions))
 
     def add(self, chunk: list[Sentence], vectors: np.ndarray) -> None:
         places = [(n, i) for n, sentence in enumerate(chunk) for i in range(len(sentence.words))]
@@ -103,7 +91,7 @@ class Tallier:
             self.head.labels[top] if tag in self.labels else self.coarse[top]
             for tag, top in zip(gold, probabilities.argmax(axis=1).tolist(), strict=True)
         ]
-        self._add_pairs(gold, predicted, vectors)
+        self.pairs.add(list(zip(gold, predicted, strict=True)), vectors)
 
         def append(rows: Rows, chosen: list[int], expected: list[str]) -> None:
             rows.expected += map(sys.intern, expected)
@@ -112,7 +100,7 @@ class Tallier:
             for row in chosen:
                 number, index = places[row]
                 token = Token(chunk[number], index)
-                rows.sentence.append(self.tally.sentences + number + 1)
+                rows.sentence.append(self.sentences + number + 1)
                 rows.position.append(index + 1)
                 rows.length.append(len(token.sentence.words))
                 rows.word.append(sys.intern(token.word))
@@ -120,36 +108,16 @@ class Tallier:
                 rows.context.append(_marked(token) if self.quote else "")
 
         wrong = [row for row, tag in enumerate(gold) if tag is not None and tag != predicted[row]]
-        append(self.tally.mistakes, wrong, [gold[row] or "" for row in wrong])
+        append(self.mistakes, wrong, [gold[row] or "" for row in wrong])
         if untagged := [row for row, tag in enumerate(gold) if tag is None]:
-            doubts = self.tally.doubts
+            doubts = self.doubts
             bar = doubts.probability[-1] if len(doubts.word) == LEAST_CONFIDENT else np.inf
             unsure = sorted(untagged, key=confidence.__getitem__)[:LEAST_CONFIDENT]
             unsure = [row for row in unsure if confidence[row] < bar]
             append(doubts, unsure, [self._runner_up(probabilities[row]) for row in unsure])
             order = np.argsort(doubts.probability, kind="stable")
-            self.tally.doubts = doubts.take(order[:LEAST_CONFIDENT])
-        self.tally.untagged += len(untagged)
-        self.tally.sentences += len(chunk)
-
-    def _add_pairs(self, gold: list[str | None], predicted: list[str], vectors: np.ndarray) -> None:
-        members: dict[tuple[str | None, str], list[int]] = {}
-        for row, key in enumerate(zip(gold, predicted, strict=True)):
-            members.setdefault(key, []).append(row)
-        lots, pairs = self.rng.random(len(vectors)), self.tally.pairs
-        empty = Pair(0, np.zeros(self.head.dimensions), vectors[:0], lots[:0])
-        for key, rows in members.items():
-            old, new = pairs.get(key, empty), vectors[rows]
-            drawn = np.concatenate([old.lots, lots[rows]])
-            kept = np.argsort(drawn)[: self.sample_size]
-            total = old.total + new.sum(axis=0, dtype=np.float64)
-            sample = np.concatenate([old.sample, new])[kept]
-            pairs[key] = Pair(old.count + len(rows), total, sample, drawn[kept])
-        if len(pairs) > MAX_PAIRS:
-            raise ShadowsError(
-                f"The corpus has over {MAX_PAIRS:,} pairs of a gold and a predicted tag, so its "
-                "column of tags holds something else. Set `column` under [errors]."
-            )
+            self.doubts = doubts.take(order[:LEAST_CONFIDENT])
+        self.sentences += len(chunk)
 
     def _runner_up(self, probabilities: np.ndarray) -> str:
         ranked = np.argsort(-probabilities, kind="stable")

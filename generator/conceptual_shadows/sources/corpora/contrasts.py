@@ -14,20 +14,18 @@ BROWN = "the Brown corpus"
 PENN_TAGS = {"NN", "NNP", "DT", "IN", "JJ", "VB", "VBZ"}
 
 
-def uses_penn_tags(tagger: Tagger) -> bool:
+def _uses_penn_tags(tagger: Tagger) -> bool:
     return set(tagger.head.labels) >= PENN_TAGS and tagger.language in ("en", None)
 
 
-def own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool = True) -> Corpus:
+def _own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         return read_corpus(path, tagger.head.labels, tagger.tokenize, column)
 
     return Corpus(path.name, sentences, quotable)
 
 
-def treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool = True) -> Corpus:
-    """Given no words, it yields every sentence."""
-
+def _treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         for file in sorted(folder().glob("combined/*.mrg")):
             text = file.read_text("latin-1").lower() if words else ""
@@ -37,7 +35,7 @@ def treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool =
     return Corpus(TREEBANK, sentences, quotable)
 
 
-def brown_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool = True) -> Corpus:
+def br_own_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
     """Brown has its own tags, but shares the commonest with Penn's, and it is twelve times larger."""
 
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
@@ -57,12 +55,13 @@ def contrast_corpora(
     tagger: Tagger,
     own: Path | None,
     column: str | None,
-    folder_of: Callable[[str], Path],
+    treebank: Callable[[], Path],
+    brown: Callable[[], Path],
     quotable: bool = True,
 ) -> list[Corpus]:
-    """`folder_of` gives an NLTK corpus's folder, and is called only if that corpus is searched."""
-    corpora = [own_corpus(own, tagger, column, quotable)] if own else []
-    if uses_penn_tags(tagger):
-        corpora.append(treebank_corpus(lambda: folder_of("treebank"), tagger, quotable))
-        corpora.append(brown_corpus(lambda: folder_of("brown"), tagger, quotable))
+    """An NLTK corpus's folder is asked for, and so downloaded, only if that corpus is searched."""
+    corpora = [_own_corpus(own, tagger, column, quotable)] if own else []
+    if _uses_penn_tags(tagger):
+        corpora.append(_treebank_corpus(treebank, tagger, quotable))
+        corpora.append(br_own_corpus(brown, tagger, quotable))
     return corpora
