@@ -12,7 +12,7 @@ from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.tags import find_tag
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.settings.tagger import TaggerSettings
-from conceptual_shadows.sources.corpora.contrasts import contrast_corpora
+from conceptual_shadows.sources.corpora.searchable import contrast_corpora
 from conceptual_shadows.sources.downloads import corpus_folder
 from conceptual_shadows.sources.taggers import Tagger, load_tagger
 

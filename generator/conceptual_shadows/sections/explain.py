@@ -8,12 +8,12 @@ from conceptual_shadows.analysis.explaining.worked import Worked, ask, work_thro
 from conceptual_shadows.sections.inputs import seed
 from conceptual_shadows.sections.tagging import tagger
 from conceptual_shadows.settings.cases import Case
-from conceptual_shadows.sources.corpora.contrasts import contrast_corpora
+from conceptual_shadows.sources.corpora.searchable import contrast_corpora
 from conceptual_shadows.sources.taggers import Tagger
 from conceptual_shadows.stages import corpus, lazily, setting, stage, use
 
 cases = setting(lambda settings: settings.cases)
-own_corpus = setting(lambda settings: settings.errors.corpus)
+corpus_file = setting(lambda settings: settings.errors.corpus)
 column = setting(lambda settings: settings.errors.column)
 quotable = setting(lambda settings: settings.errors.sentences)
 treebank = corpus("treebank")
@@ -23,13 +23,13 @@ _brown = corpus("brown")
 @stage(None, store=False)
 def corpora(
     tagger: Tagger = use(tagger),
-    own: Path | None = use(own_corpus),
+    own: Path | None = use(corpus_file),
     column: str | None = use(column),
     quotable: bool = use(quotable),
     treebank: Callable[[], Path] = lazily(treebank),
     brown: Callable[[], Path] = lazily(_brown),
 ) -> list[Corpus]:
-    """Where contrasts are looked for. The first is also the corpus of the Mistakes page."""
+    """Where contrasts are looked for."""
     return contrast_corpora(tagger, own, column, treebank, brown, quotable)
 
 

@@ -1,7 +1,7 @@
 """What the Mistakes page shows."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from conceptual_shadows.analysis.explaining.contrast import Corpus
 from conceptual_shadows.analysis.explaining.tokens import Model
@@ -70,6 +70,9 @@ def study_mistakes(
     examples: int,
     seed: int,
 ) -> MistakesStudy:
+    if not corpus.quotable:
+        mistaken, doubted = tally.mistakes.without_context(), tally.doubts.without_context()
+        tally = replace(tally, mistakes=mistaken, doubts=doubted)
     matrix = [(g, p, count) for (g, p), count in tally.pairs.counts.items() if g is not None]
     gold: Counter[str] = Counter()
     for tag, _, count in matrix:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -32,6 +32,9 @@ class Rows:
     inversions: list[str] = field(default_factory=list)  # such as "16 21"; empty if none was found
     context: list[str] = field(default_factory=list)
 
+    def without_context(self) -> "Rows":
+        return replace(self, context=[""] * len(self.context))
+
     def take(self, rows: Iterable[int]) -> "Rows":
         chosen = list(rows)
         return Rows(*([column[row] for row in chosen] for column in vars(self).values()))
@@ -50,10 +53,9 @@ def tally_corpus(
     sentences: Iterable[Sentence],
     model: Model,
     seed: int,
-    quote: bool,
     chunk_tokens: int = CHUNK_TOKENS,
 ) -> Tally:
-    tallier = _Tallier(model.head, seed, quote)
+    tallier = _Tallier(model.head, seed)
     for chunk in chunks(sentences, chunk_tokens):
         tallier.add(chunk, model.vectors(chunk))
     return Tally(
@@ -74,8 +76,8 @@ def chunks(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence
 
 
 class _Tallier:
-    def __init__(self, head: LinearHead, seed: int, quote: bool) -> None:
-        self.head, self.quote = head, quote
+    def __init__(self, head: LinearHead, seed: int) -> None:
+        self.head = head
         self.sentences, self.mistakes, self.doubts = 0, Rows(), Rows()
         self.pairs = PairCounter(head.dimensions, seed)
         self.labels = set(head.labels)
@@ -105,7 +107,7 @@ class _Tallier:
                 rows.length.append(len(token.sentence.words))
                 rows.word.append(sys.intern(token.word))
                 rows.predicted.append(predicted[row])
-                rows.context.append(_marked(token) if self.quote else "")
+                rows.context.append(_marked(token))
 
         wrong = [row for row, tag in enumerate(gold) if tag is not None and tag != predicted[row]]
         append(self.mistakes, wrong, [gold[row] or "" for row in wrong])

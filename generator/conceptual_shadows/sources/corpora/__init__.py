@@ -9,6 +9,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.corpora import columns, conll_u, docbin, plain, trees, word_tag
 from conceptual_shadows.sources.corpora.gold import Annotated, with_gold_tags
 from conceptual_shadows.sources.corpora.lines import numbered_lines
+from conceptual_shadows.sources.files import suffix_of
 
 Tokenize = Callable[[str], Sentence]
 SNIFFED_LINES = 200
@@ -46,7 +47,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _read(file: Path, labels: Sequence[str], tokenize: Tokenize) -> Iterator[Annotated]:
-    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(file)
     if suffix == ".spacy":
         return docbin.read(file)
     rest = numbered_lines(file)

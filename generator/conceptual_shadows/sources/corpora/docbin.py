@@ -7,7 +7,7 @@ from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.corpora.gold import Annotated
-from conceptual_shadows.sources.corpora.lines import unreadable
+from conceptual_shadows.sources.files import reading
 
 MAX_UNPACKED_BYTES = 1 << 30  # about ten million tokens; a DocBin can only be read whole
 
@@ -16,17 +16,15 @@ def read(file: Path) -> Iterator[Annotated]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    try:
+    with reading(file):
         _check_size(file)
-        for doc in DocBin().from_disk(file).get_docs(Vocab()):
+        content = file.read_bytes()
+    try:
+        for doc in DocBin().from_bytes(content).get_docs(Vocab()):
             for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc]:
                 if len(sentence):
                     yield _annotated(sentence)
-    except ShadowsError:
-        raise
-    except OSError as error:
-        raise unreadable(file, error) from error
-    except Exception as error:  # spaCy, zlib and msgpack each have their own
+    except Exception as error:  # spaCy, NumPy and msgpack each have their own
         raise ShadowsError(
             f"{file}: not a spaCy DocBin, or a damaged one. Save it again with DocBin.to_disk."
         ) from error

@@ -1,12 +1,12 @@
 """The numbered lines of a text file, and blocks of them."""
 
-import gzip
+import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.sources.files import open_bytes
 
 Line = tuple[int, str]
 MAX_LINE_CHARACTERS = 1_000_000
@@ -15,23 +15,15 @@ _NOT_TEXT = re.compile(r"[\x00\udc80-\udcff]")
 
 
 def numbered_lines(file: Path) -> Iterator[Line]:
-    opener = gzip.open if file.suffix.lower() == ".gz" else open
-    try:
-        with opener(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as stream:
-            for number, text in enumerate(
-                iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), ""), start=1
-            ):
-                if _NOT_TEXT.search(text):
-                    raise broken(file, number, "not UTF-8 text. Save the file as UTF-8.")
-                if len(text) > MAX_LINE_CHARACTERS:
-                    cause = f"over {MAX_LINE_CHARACTERS:,} characters. Break it into lines."
-                    raise broken(file, number, cause)
-                yield (
-                    number,
-                    text.rstrip("\n\x1a").lstrip("\ufeff"),
-                )  # joined files keep their marks
-    except (OSError, EOFError, zlib.error) as error:
-        raise unreadable(file, error) from error
+    with open_bytes(file) as content:
+        stream = io.TextIOWrapper(content, "utf-8", "surrogateescape")
+        for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS), ""), 1):
+            if _NOT_TEXT.search(text):
+                raise broken(file, number, "not UTF-8 text. Save the file as UTF-8.")
+            if len(text) == MAX_LINE_CHARACTERS:
+                cause = f"has {MAX_LINE_CHARACTERS:,} characters or more. Break it into lines."
+                raise broken(file, number, cause)
+            yield number, text.rstrip("\n\x1a").lstrip("\ufeff")  # joined files keep their marks
 
 
 def blocks(lines: Iterable[Line], file: Path, filler: str = " \t") -> Iterator[list[Line]]:
@@ -52,8 +44,3 @@ def blocks(lines: Iterable[Line], file: Path, filler: str = " \t") -> Iterator[l
 
 def broken(file: Path, number: int, problem: str) -> ShadowsError:
     return ShadowsError(f"{file}, line {number}: {problem}")
-
-
-def unreadable(file: Path, error: Exception) -> ShadowsError:
-    cause = getattr(error, "strerror", None) or error
-    return ShadowsError(f"{file}: cannot be read ({cause}). Check the path and the file.")

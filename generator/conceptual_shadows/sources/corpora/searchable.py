@@ -1,4 +1,4 @@
-"""The corpora in which contrasts are looked for: the user's own, then NLTK's English ones."""
+"""Corpora that can be searched again and again: the user's own, and NLTK's English ones."""
 
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -14,18 +14,18 @@ BROWN = "the Brown corpus"
 PENN_TAGS = {"NN", "NNP", "DT", "IN", "JJ", "VB", "VBZ"}
 
 
-def _uses_penn_tags(tagger: Tagger) -> bool:
+def uses_penn_tags(tagger: Tagger) -> bool:
     return set(tagger.head.labels) >= PENN_TAGS and tagger.language in ("en", None)
 
 
-def _own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool) -> Corpus:
+def own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         return read_corpus(path, tagger.head.labels, tagger.tokenize, column)
 
     return Corpus(path.name, sentences, quotable)
 
 
-def _treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
+def treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         for file in sorted(folder().glob("combined/*.mrg")):
             text = file.read_text("latin-1").lower() if words else ""
@@ -35,7 +35,7 @@ def _treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool)
     return Corpus(TREEBANK, sentences, quotable)
 
 
-def br_own_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
+def brown_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
     """Brown has its own tags, but shares the commonest with Penn's, and it is twelve times larger."""
 
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
@@ -60,8 +60,8 @@ def contrast_corpora(
     quotable: bool = True,
 ) -> list[Corpus]:
     """An NLTK corpus's folder is asked for, and so downloaded, only if that corpus is searched."""
-    corpora = [_own_corpus(own, tagger, column, quotable)] if own else []
-    if _uses_penn_tags(tagger):
-        corpora.append(_treebank_corpus(treebank, tagger, quotable))
-        corpora.append(br_own_corpus(brown, tagger, quotable))
+    corpora = [own_corpus(own, tagger, column, quotable)] if own else []
+    if uses_penn_tags(tagger):
+        corpora.append(treebank_corpus(treebank, tagger, quotable))
+        corpora.append(brown_corpus(brown, tagger, quotable))
     return corpora
