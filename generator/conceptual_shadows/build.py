@@ -63,11 +63,12 @@ def _update(project: Project, settings: Settings, memory: Memory) -> None:
     say("Inputs: " + "; ".join(map(_describe, _inputs(run, sections))))
     files = None if project.is_current(stamp) else _render(run, sections)
     project.add_missing(project_files(SECTIONS))
-    remember(project, memory)
     if files is None:
+        remember(project, memory)
         say("The report is up to date.")
     else:
-        project.install(files, stamp)
+        with project.installing(files, stamp):
+            remember(project, memory)
         stage_cache.prune()
 
 

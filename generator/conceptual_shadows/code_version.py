@@ -15,14 +15,18 @@ KEYED_ELSEWHERE = ("conceptual_shadows.settings", "conceptual_shadows.config")
 @cache
 def code_version(module: str) -> str:
     """A hash of one of our modules and of all our modules that it imports, however indirectly."""
-    seen: dict[str, str] = {}
+    return digest(*(_read(name)[0] for name in sorted(imported_modules(module))))
+
+
+def imported_modules(module: str) -> set[str]:
+    seen: set[str] = set()
     waiting = [module]
     while waiting:
         name = waiting.pop()
         if name not in seen and not name.startswith(KEYED_ELSEWHERE):
-            seen[name], imported = _read(name)
-            waiting += imported
-    return digest(*(seen[name] for name in sorted(seen)))
+            seen.add(name)
+            waiting += _read(name)[1]
+    return seen
 
 
 @cache

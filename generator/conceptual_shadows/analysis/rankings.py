@@ -74,7 +74,8 @@ def near_duplicates(first: str, second: str) -> bool:
     if short == long or _is_part(short, first) or _is_part(short, second):
         return True
     stem = short[: max(SHORTEST_STEM, len(short) - 2)]
-    return len(short) >= SHORTEST_STEM and long.startswith(stem) and len(long) - len(short) <= 4
+    inflected = len(short) >= SHORTEST_STEM and long.isalpha() and len(long) - len(short) <= 4
+    return inflected and long.startswith(stem)
 
 
 def _is_part(skeleton: str, compound: str) -> bool:

@@ -34,8 +34,8 @@ class OwnedFolder:
         folder.mkdir(parents=True)
         return folder
 
-    def replace(self, draft: Path, stamp: str, *, adopt: bool = False) -> None:
-        """Put the draft in place. With `adopt`, unlisted files of the same name count as ours."""
+    def complete(self, draft: Path, stamp: str, *, adopt: bool = False) -> None:
+        """Carry others' files over. With `adopt`, unlisted files of the same name count as ours."""
         write_manifest(draft, list_files(draft), stamp)
         for name in self.foreign_files():
             if not os.path.lexists(draft / name):
@@ -43,6 +43,8 @@ class OwnedFolder:
                 shutil.copy2(self.path / name, draft / name, follow_symlinks=False)
             elif not adopt:
                 raise in_the_way(self.path / name)
+
+    def replace(self, draft: Path) -> None:
         place = self.path.resolve()
         place.parent.mkdir(parents=True, exist_ok=True)
         if place.exists():

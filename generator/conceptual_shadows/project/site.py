@@ -34,4 +34,5 @@ def build_site(project: Project) -> None:
     finally:
         building.reset(token)
     # Another site builder may have written here; if it built our report, the files are ours.
-    project.site.replace(draft, stamp, adopt=(project.site.path / "report/results.json").exists())
+    project.site.complete(draft, stamp, adopt=(project.site.path / "report/results.json").exists())
+    project.site.replace(draft)

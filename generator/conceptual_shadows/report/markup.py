@@ -37,7 +37,7 @@ def number(value: float, digits: int = 2) -> str:
     """With fixed decimals, or with significant ones for a value that would round to nothing."""
     text = f"{value:,.{digits}f}"
     if digits and 0 < abs(value) < 0.5 * 10**-digits:
-        text = f"{value:.1g}" if abs(value) >= 1e-4 else f"{0:.{digits}f}"
+        text = f"{value:.1g}" if abs(value) >= 1e-3 else f"{0:.{digits}f}"
     return text.replace("-", "−")
 
 

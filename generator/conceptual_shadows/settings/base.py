@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, mode
 
 from conceptual_shadows.errors import did_you_mean
 
+TOP_LEVEL = ("seed", "templates")
+
 
 class Table(BaseModel):
     """Forgives letter case and hyphens in names; a misspelt name gets the nearest right one."""
@@ -26,6 +28,8 @@ class Table(BaseModel):
             name = typed.strip().lower().replace("-", "_")
             if name not in cls.model_fields:
                 hint = did_you_mean(name, cls.model_fields, 1)
+                if name in TOP_LEVEL:
+                    hint = f" '{name}' belongs at the top of the file, above every [table]."
                 hint = hint or f" The settings here are: {', '.join(cls.model_fields)}."
                 raise ValueError(f"there is no setting '{typed}'.{hint}")
             if name in named:
@@ -35,6 +39,8 @@ class Table(BaseModel):
 
 
 def _beside_settings(path: str | Path, info: ValidationInfo) -> Path:
+    if "\0" in str(path):
+        raise ValueError("holds a null character, which no name can.")
     folder = (info.context or {}).get("folder", ".")
     return Path(os.path.abspath(Path(folder, os.path.expanduser(path))))  # noqa: PTH100, PTH111
 

@@ -23,6 +23,8 @@ def pair_plot(details: PairDetails, alt: str, axis_labels: list[str], legend: li
         axes.plot([], [], "s", color=GREY, label=legend[0])
         axes.plot(*details.formal_points.T, "o", color=BLUE, markersize=3.5, label=legend[1])
         axes.plot(*details.informal_points.T, "^", color=ORANGE, markersize=4, label=legend[2])
+        axes.use_sticky_edges = False
+        axes.autoscale()
         axes.set(xlabel=axis_labels[0], ylabel=axis_labels[1])
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
     return drawing.html
