@@ -17,6 +17,7 @@ from conceptual_shadows.project.folder import Project
 from conceptual_shadows.storage import staged
 
 MEMORY_FORMAT = 1
+SOURCE, LABELS = "embeddings.source", "embeddings.labels"
 Values = dict[str, Any]  # by dotted name, such as "embeddings.source"
 
 
@@ -48,10 +49,11 @@ def recall(
     kept = {key: v for key, v in old.flags.items() if values.get(key) == old.under_flags.get(key)}
     typed = _nested({key: value for key, value in (flags or {}).items() if value is not None})
     new = _values(parse_settings(typed, Path.cwd(), "The command line"), project)
-    if "embeddings.source" in new or "embeddings.source" not in kept:
-        kept.pop("embeddings.labels", None)  # they belong to the source that they came with
-    if "embeddings.source" in kept | new:
-        kept.setdefault("embeddings.labels", None)
+    source = (kept | new).get(SOURCE)
+    if source != old.flags.get(SOURCE):  # labels belong to the matrix that they came with
+        kept.pop(LABELS, None)
+        if source and values.get(SOURCE, source) != source:
+            kept[LABELS] = None
     kept |= new
     under = {key: values.get(key) for key in kept}
     memory = Memory(name, file_values if name else {}, own_values, kept, under, old.only)

@@ -1,6 +1,7 @@
 """Checked downloads of conda-forge's data packages."""
 
 import asyncio
+import errno
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
@@ -11,15 +12,18 @@ from conceptual_shadows.progress import step
 from conceptual_shadows.storage import cache_folder
 
 CHANNEL = "conda-forge"
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 def download(package: str, versions: str, folder: Path, by_hand: str) -> Path:
     """Save the newest archive that matches in `folder`. `by_hand` tells how to do without."""
     try:
         return asyncio.run(_download(package, versions, folder, by_hand))
-    except (ShadowsError, OSError):
+    except ShadowsError:
         raise
-    except Exception as error:  # rattler's network errors share no narrower base
+    except Exception as error:  # rattler's errors share no narrower base
+        if isinstance(error, OSError) and error.errno in DISK_ERRORS:
+            raise
         raise ShadowsError(
             f"Could not download {package} from {CHANNEL}: the connection failed or was cut off "
             f"({type(error).__name__}). Run the command again when online, or {by_hand}"
