@@ -46,7 +46,7 @@ def _shares(worked: Worked) -> Iterator[str]:
     )
     yield "  dimension    value    share"
     for dimension in largest:
-        yield f"  {dimension:>9}  {worked.vector[dimension]:+7.3f}  {worked.shares[dimension]:+7.3f}"
+        yield f"  {dimension:>9}{worked.vector[dimension]:+9.3f}{worked.shares[dimension]:+9.3f}"
     if others := len(worked.shares) - len(largest):
         rest = worked.shares.sum() - worked.shares[largest].sum()
         yield f"  {others:>4} more{rest:+18.3f}  (--json lists each)"
@@ -55,7 +55,7 @@ def _shares(worked: Worked) -> Iterator[str]:
 
 def _inversion(worked: Worked) -> Iterator[str]:
     if not worked.inversions:
-        yield f"No set of up to {EXACT_UP_TO} inversions mends it, and a greedy search found no larger set."
+        yield f"No set of up to {EXACT_UP_TO} inversions mends it. A greedy search found no larger."
         return
     size, share = len(worked.inversions), worked.mending_share or 0
     yield (

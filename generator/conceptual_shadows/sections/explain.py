@@ -1,6 +1,7 @@
 """Not a section: the stages that explain single tokens, for Case studies and `shadows explain`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from conceptual_shadows.analysis.explaining.contrast import Corpus
@@ -30,7 +31,8 @@ def corpora(
     brown: Callable[[], Path] = lazily(_brown),
 ) -> list[Corpus]:
     """Where contrasts are looked for."""
-    return contrast_corpora(tagger, own, column, treebank, brown, quotable)
+    found = contrast_corpora(tagger, own, column, treebank, brown)
+    return [replace(each, quotable=quotable) for each in found]
 
 
 @stage("Explaining the token")

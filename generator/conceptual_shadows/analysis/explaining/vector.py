@@ -84,7 +84,11 @@ def explain_vectors(
             mending_sets=sets,
             mending_share=share,
             probabilities=dict(
-                zip([head.labels[k] for k in ranked], probabilities[row, ranked].tolist(), strict=True)
+                zip(
+                    [head.labels[k] for k in ranked],
+                    probabilities[row, ranked].tolist(),
+                    strict=True,
+                )
             ),
             shares=vector * _direction(head, rival, goal),
             vector=vector,

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 
 from conceptual_shadows.analysis.explaining.context import Context, hide_each_word
 from conceptual_shadows.analysis.explaining.contrast import Contrast, Corpus, find_contrasts
-from conceptual_shadows.analysis.explaining.tokens import Model, Quote, Token, find_token, vectors_of
+from conceptual_shadows.analysis.explaining.tokens import (
+    Model,
+    Quote,
+    Token,
+    find_token,
+    vectors_of,
+)
 from conceptual_shadows.analysis.explaining.vector import Explanation, explain_vectors
 from conceptual_shadows.analysis.tags import find_tag
 
@@ -28,9 +34,7 @@ class Question:
     expected: str
 
 
-def ask(
-    model: Model, text: str, word: str | None, position: int | None, expected: str
-) -> Question:
+def ask(model: Model, text: str, word: str | None, position: int | None, expected: str) -> Question:
     """Check what a user typed against the tagger's tokens and tags."""
     token = find_token(model.tokenize(text), word, position)
     return Question(token, find_tag(expected, model.head.labels))

@@ -18,25 +18,25 @@ def uses_penn_tags(tagger: Tagger) -> bool:
     return set(tagger.head.labels) >= PENN_TAGS and tagger.language in ("en", None)
 
 
-def own_corpus(path: Path, tagger: Tagger, column: str | None, quotable: bool) -> Corpus:
+def own_corpus(path: Path, tagger: Tagger, column: str | None) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         return read_corpus(path, tagger.head.labels, tagger.tokenize, column)
 
-    return Corpus(path.name, sentences, quotable)
+    return Corpus(path.name, sentences)
 
 
-def treebank_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
+def treebank_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         for file in sorted(folder().glob("combined/*.mrg")):
             text = file.read_text("latin-1").lower() if words else ""
             if not words or any(f" {word})" in text for word in words):
                 yield from read_corpus(file, tagger.head.labels, tagger.tokenize, "TAG")
 
-    return Corpus(TREEBANK, sentences, quotable)
+    return Corpus(TREEBANK, sentences)
 
 
-def brown_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> Corpus:
-    """Brown has its own tags, but shares the commonest with Penn's, and it is twelve times larger."""
+def brown_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
+    """Brown has its own tags, but shares the commonest with Penn's, and is far larger."""
 
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         marked = [f"{word}/" for word in words]
@@ -48,7 +48,7 @@ def brown_corpus(folder: Callable[[], Path], tagger: Tagger, quotable: bool) -> 
                 annotated = word_tag.read(hits, file, "/")
                 yield from with_gold_tags(annotated, file, tagger.head.labels, "TAG")
 
-    return Corpus(BROWN, sentences, quotable)
+    return Corpus(BROWN, sentences)
 
 
 def contrast_corpora(
@@ -57,11 +57,10 @@ def contrast_corpora(
     column: str | None,
     treebank: Callable[[], Path],
     brown: Callable[[], Path],
-    quotable: bool = True,
 ) -> list[Corpus]:
     """An NLTK corpus's folder is asked for, and so downloaded, only if that corpus is searched."""
-    corpora = [own_corpus(own, tagger, column, quotable)] if own else []
+    corpora = [own_corpus(own, tagger, column)] if own else []
     if uses_penn_tags(tagger):
-        corpora.append(treebank_corpus(treebank, tagger, quotable))
-        corpora.append(brown_corpus(brown, tagger, quotable))
+        corpora.append(treebank_corpus(treebank, tagger))
+        corpora.append(brown_corpus(brown, tagger))
     return corpora

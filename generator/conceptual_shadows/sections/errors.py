@@ -1,0 +1,79 @@
+"""A tagger's mistakes over a corpus: the user's own, or NLTK's treebank sample."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from conceptual_shadows.analysis.explaining.contrast import Corpus
+from conceptual_shadows.analysis.grid import Layout
+from conceptual_shadows.analysis.layout import fit_layout
+from conceptual_shadows.analysis.mistakes.study import MistakesStudy, study_mistakes
+from conceptual_shadows.analysis.mistakes.tally import Tally, tally_corpus
+from conceptual_shadows.analysis.scales import colour_scale
+from conceptual_shadows.errors import NotApplicableError
+from conceptual_shadows.sections.explain import column, corpus_file, quotable, treebank
+from conceptual_shadows.sections.inputs import seed
+from conceptual_shadows.sections.tagging import tagger
+from conceptual_shadows.sources.corpora import searchable
+from conceptual_shadows.sources.taggers import Tagger
+from conceptual_shadows.stages import lazily, setting, stage, use
+
+_confusions = setting(lambda settings: settings.errors.confusions)
+_examples = setting(lambda settings: settings.errors.examples)
+
+
+@stage(None, store=False)
+def corpus(
+    tagger: Tagger = use(tagger),
+    file: Path | None = use(corpus_file),
+    column: str | None = use(column),
+    treebank: Callable[[], Path] = lazily(treebank),
+) -> Corpus:
+    if file:
+        return searchable.own_corpus(file, tagger, column)
+    if not searchable.uses_penn_tags(tagger):
+        raise NotApplicableError(
+            f"The default corpus is English with Penn Treebank tags, which {tagger.name} does not "
+            "give. Name a corpus of your own as `corpus` under [errors] in the settings."
+        )
+    return searchable.treebank_corpus(treebank, tagger)
+
+
+@stage("Finding the tagger's mistakes")
+def tally(
+    corpus: Corpus = use(corpus), tagger: Tagger = use(tagger), seed: int = use(seed)
+) -> Tally:
+    return tally_corpus(corpus.sentences(()), tagger, seed)
+
+
+@stage(None)
+def canvas(
+    tally: Callable[[], Tally] = lazily(tally), seed: int = use(seed)
+) -> tuple[Layout, float]:
+    """The tagger's layout and colour scale."""
+    vectors = tally().pairs.samples
+    return fit_layout(vectors, seed), colour_scale(vectors, 0.99)
+
+
+@stage("Explaining the mistakes")
+def study(
+    tally: Tally = use(tally),
+    corpus: Corpus = use(corpus),
+    tagger: Tagger = use(tagger),
+    canvas: tuple[Layout, float] = use(canvas),
+    file: Path | None = use(corpus_file),
+    quotable: bool = use(quotable),
+    confusions: int = use(_confusions),
+    examples: int = use(_examples),
+    seed: int = use(seed),
+) -> MistakesStudy:
+    return study_mistakes(
+        tally,
+        replace(corpus, quotable=quotable),
+        tagger,
+        canvas,
+        own_corpus=file is not None,
+        confusions=confusions,
+        examples=examples,
+        seed=seed,
+    )
