@@ -38,7 +38,7 @@ def organise(similarity: np.ndarray, seed: int) -> Layout:
     """A SOM sees only distances, so it trains on a small factor of the similarity matrix."""
     shape = grid_shape(len(similarity))
     samples = leading_factor(similarity, SOM_FEATURES, seed)
-    return assign(samples, train_som(samples, shape, max(shape) / 4, seed), shape)
+    return assign(samples, train_som(samples, shape, max(1.5, max(shape) / 3), seed), shape)
 
 
 def leading_factor(gram: np.ndarray, size: int, seed: int) -> np.ndarray:
@@ -52,19 +52,20 @@ def leading_factor(gram: np.ndarray, size: int, seed: int) -> np.ndarray:
     return (directions * np.sqrt(values)).astype(np.float64)
 
 
-def train_som(
-    samples: np.ndarray,
-    shape: tuple[int, int],
-    radius: float,
-    seed: int,
-    *,
-    from_samples: bool = True,
-) -> np.ndarray:
-    """The trained neurons, one row per pixel."""
+def train_som(samples: np.ndarray, shape: tuple[int, int], radius: float, seed: int) -> np.ndarray:
+    """The trained neurons, one row per pixel. A wide radius shrinks to one pixel, which orders
+    the map; a radius under one pixel keeps MiniSom's defaults, as in the paper."""
     from minisom import MiniSom
 
-    som = MiniSom(*shape, samples.shape[1], sigma=radius, learning_rate=0.5, random_seed=seed)
-    if from_samples:
+    ordering = radius > 1
+    som = MiniSom(
+        *shape,
+        samples.shape[1],
+        sigma=radius,
+        sigma_decay_function="inverse_decay_to_one" if ordering else "asymptotic_decay",
+        random_seed=seed,
+    )
+    if ordering:
         som.random_weights_init(samples)
     som.train(samples, SOM_STEPS, random_order=True)
     return som.get_weights().reshape(-1, samples.shape[1])

@@ -26,7 +26,7 @@ def paper_recipe(vectors: np.ndarray, seed: int) -> PaperRecipe:
     sample = vectors[rows].astype(np.float64)
     samples = leading_factor(sample.T @ sample, min(width, len(rows)), seed)
     shape = grid_shape(width)
-    neurons = train_som(samples, shape, TINY_RADIUS, seed, from_samples=False)
+    neurons = train_som(samples, shape, TINY_RADIUS, seed)
     distances = squared_distances(samples, neurons)
     return PaperRecipe(
         layout=assign(samples, neurons, shape),

@@ -3,7 +3,7 @@
 import base64
 import html
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class Shadow:
 
     def save(self, path: str | Path) -> None:
         """Write a PNG with the label and a colour key."""
-        save_sheet([[self]], Path(path))
+        save_sheet({"": [self]}, Path(path))
 
     def terminal_lines(self, colour: bool) -> list[str]:
         """Two pixels to a character in colour; one pixel to a character without."""
@@ -56,7 +56,7 @@ class Shadow:
         ]
 
     def _repr_png_(self) -> bytes:
-        return sheet_png([[self]])
+        return sheet_png({"": [self]})
 
     def _repr_html_(self) -> str:
         image = base64.b64encode(self._repr_png_()).decode()
@@ -64,20 +64,20 @@ class Shadow:
         return f'<img src="data:image/png;base64,{image}" alt="{alt}">'
 
 
-def sheet_png(rows: Sequence[Sequence[Shadow]]) -> bytes:
-    """Rows of shadows. Those in a row share a scale, and a key at its end."""
+def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
+    """Rows of shadows by their titles. Those in a row share a scale, and a key at its end."""
     import matplotlib
     from matplotlib.colors import ListedColormap
     from matplotlib.figure import Figure
 
     ramp = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
     ramp = ramp.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
-    columns = max(map(len, rows))
+    columns = max(map(len, rows.values()))
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 10}):
         figure = Figure(figsize=(2.2 * columns + 0.7, 1.95 * len(rows)), layout="constrained")
-        for row, panels in zip(
-            rows, figure.subplots(len(rows), columns, squeeze=False), strict=True
-        ):
+        grid = figure.subplots(len(rows), columns, squeeze=False)
+        for (title, row), panels in zip(rows.items(), grid, strict=True):
+            panels[0].set_ylabel(title)
             for shadow, axes in zip(row, panels, strict=True):
                 image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-shadow.scale, vmax=shadow.scale)
                 axes.set(title=visible(shadow.label), xticks=[], yticks=[])
@@ -87,7 +87,7 @@ def sheet_png(rows: Sequence[Sequence[Shadow]]) -> bytes:
     return file.getvalue()
 
 
-def save_sheet(rows: Sequence[Sequence[Shadow]], path: Path) -> None:
+def save_sheet(rows: Mapping[str, Sequence[Shadow]], path: Path) -> None:
     """Replaces an earlier picture of ours, but no other file."""
     if path.exists() and not _is_ours(path):
         raise ShadowsError(f"{path} exists and was not written by this tool. Choose another name.")

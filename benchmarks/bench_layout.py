@@ -1,0 +1,30 @@
+"""Fitting a layout, against MiniSom on the paper's 300 x 10,000 matrix."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from harness import Figure, seconds, show, speedup
+from minisom import MiniSom
+
+import conceptual_shadows as cs
+from conceptual_shadows.analysis.layout import dimension_similarity
+from conceptual_shadows.analysis.moments import moments
+from conceptual_shadows.config import Settings
+from conceptual_shadows.sections.inputs import vocabulary
+from conceptual_shadows.stages import Run
+
+
+def measure() -> Iterator[Figure]:
+    vectors = Run(Settings()).get(vocabulary).vectors
+    sample = vectors[np.random.default_rng(0).choice(len(vectors), 10_000, replace=False)]
+    matrix = np.ascontiguousarray(sample.T)
+    som = MiniSom(15, 20, len(sample), sigma=3, random_seed=0)
+    theirs = seconds(lambda: som.train(matrix, 2000, random_order=True))
+    ours = seconds(lambda: cs.fit_layout(sample), repeats=3)
+    yield speedup("Layout, against MiniSom (2,000 steps)", ours, theirs, at_least=20)
+    score = cs.fit_layout(vectors).score(dimension_similarity(moments(vectors)))
+    yield Figure("Layout score", score, "", "all 55,310 words", at_least=0.1)
+
+
+if __name__ == "__main__":
+    show(measure())
