@@ -1,8 +1,6 @@
 """Greedy occlusion: zero the dimension that a token's tag misses least, again and again."""
 
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Real
 
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from conceptual_shadows.analysis.head import LinearHead
+from conceptual_shadows.analysis.threads import in_parallel
 from conceptual_shadows.errors import ShadowsError
 
 BLOCK_CELLS = 1 << 16
@@ -43,32 +42,58 @@ def occlude(vectors: ArrayLike, head: LinearHead, threshold: float = 0.5) -> np.
 def occlude_rows(
     vectors: np.ndarray, head: LinearHead, threshold: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The survivors, and for each row whether its best first removal raises the label's odds."""
+    """The survivors, and what each row's best first removal adds to its label's log odds."""
     limit = -_log_odds(threshold)
-    from conceptual_shadows.analysis.occlusion_kernels import reduce_rows
+    kept, first_gains = np.ones(vectors.shape, bool), np.zeros(len(vectors))
+    height = max(16, BLOCK_CELLS // max(head.weights.shape))
+    labels = np.zeros(len(vectors), np.intp)
+    for start in range(0, len(vectors), height):
+        labels[start : start + height] = head.logits(vectors[start : start + height]).argmax(1)
+    groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    blocks = [rows[at : at + height] for rows in groups for at in range(0, len(rows), height)]
 
-    weights = np.array(head.weights.T, np.float64, order="C")
-    kept, rises = np.ones(vectors.shape, bool), np.zeros(len(vectors), bool)
-    height = max(1, BLOCK_CELLS // max(weights.shape))
+    def reduce(rows: np.ndarray) -> None:
+        kept[rows], first_gains[rows] = _reduce(vectors[rows], head, labels[rows[0]], limit)
 
-    def reduce_block(start: int) -> None:
-        rows = slice(start, start + height)
-        block = np.array(vectors[rows], np.float64, order="C")
-        kept[rows], rises[rows] = reduce_rows(block, weights, head.bias.astype(np.float64), limit)
+    in_parallel(reduce, blocks)
+    return kept, first_gains
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(reduce_block, range(0, len(vectors), height)))
-    return kept, rises
+
+def _reduce(
+    block: np.ndarray, head: LinearHead, label: int, limit: float
+) -> tuple[np.ndarray, np.ndarray]:
+    from conceptual_shadows.analysis.lanes import LANES, aligned_zeros
+    from conceptual_shadows.analysis.occlusion_kernels import REACH, reduce_tokens
+
+    vectors = np.ascontiguousarray(block, np.float64)
+    leads, against = _rivals(vectors, head, label)
+    sizes = np.abs(vectors), np.abs(leads).max(axis=1)
+    moderate = (sizes[0] * sizes[1]).max(axis=1) <= REACH
+    moderate &= max(size.max() for size in sizes) < np.finfo(np.float32).max
+    padding = (0, -leads.shape[1] % 4), (0, -len(leads) % LANES)
+    with np.errstate(over="ignore"):
+        leads32 = np.ascontiguousarray(np.pad(leads.T, padding), np.float32)
+    rivals, columns = leads32.shape
+    work = map(aligned_zeros, [(rivals, columns), (rivals + -rivals % LANES,), (columns,), (columns,)])
+    results = np.ones(vectors.shape, bool), np.zeros(len(vectors))
+    left = np.arange(columns)
+    reduce_tokens(leads, leads32, vectors, against, moderate, limit, *work, left, *results)
+    return results
+
+
+def _rivals(vectors: np.ndarray, head: LinearHead, label: int) -> tuple[np.ndarray, np.ndarray]:
+    """The label's weights minus each other label's, and those labels' log odds against it."""
+    weights, bias = head.weights.astype(np.float64), head.bias.astype(np.float64)
+    leads = np.ascontiguousarray(np.delete(weights[label] - weights, label, axis=0).T)
+    return leads, np.delete(bias - bias[label], label) - vectors @ leads
 
 
 def removal_curve(vector: ArrayLike, head: LinearHead, label: int | None = None) -> Removals:
     """The order in which every dimension goes, for `label` or else the vector's top label."""
     values = head.checked(vector).astype(np.float64)
-    logits = head.logits(values)
-    label = int(logits.argmax()) if label is None else label
-    weights = head.weights.astype(np.float64)
-    against = np.delete(logits - logits[label], label)
-    changes = np.delete(weights[label] - weights, label, axis=0) * values
+    label = int(head.logits(values).argmax()) if label is None else label
+    leads, against = _rivals(values, head, label)
+    changes = leads.T * values
     left, order, curve = list(range(len(values))), [], [np.logaddexp.reduce(against)]
     while left:
         after = np.logaddexp.reduce(against[:, None] + changes[:, left])

@@ -1,5 +1,6 @@
 """A sentence as a corpus gives it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 
@@ -13,3 +14,26 @@ class Sentence:
     def text(self) -> str:
         pairs = zip(self.words, self.spaces, strict=True)
         return "".join(word + " " * space for word, space in pairs).rstrip()
+
+
+def in_batches(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
+    """Whole sentences, in order and in lists of about this many words. Empty ones are dropped."""
+    batch, size = [], 0
+    for sentence in sentences:
+        if sentence.words:
+            batch.append(sentence)
+            size += len(sentence.words)
+        if size >= words:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def up_to(sentences: Iterable[Sentence], words: int) -> Iterator[Sentence]:
+    """The first sentences, ending with the one that reaches this many words."""
+    for sentence in sentences:
+        yield sentence
+        words -= len(sentence.words)
+        if words <= 0:
+            return

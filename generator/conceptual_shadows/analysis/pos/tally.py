@@ -1,0 +1,104 @@
+"""Sums over a corpus's tokens. Chunks add up, so a corpus of any length streams through."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from conceptual_shadows.analysis.explicit import is_explicit
+from conceptual_shadows.analysis.head import LinearHead
+from conceptual_shadows.analysis.moments import Moments
+from conceptual_shadows.analysis.occlusion import occlude_rows
+
+CONFIDENT = 0.99
+THRESHOLD = 0.5
+PARTICLES = ("TO", "POS", "RP")  # the Penn Treebank tags that the paper leaves out
+
+
+class Tally:
+    """Its size follows the number of labels and of distinct words, never that of the tokens."""
+
+    def __init__(self, head: LinearHead) -> None:
+        from scipy.sparse import csr_array
+
+        labels, width = head.weights.shape
+        self.head = head
+        self.left_out = list(PARTICLES) if set(PARTICLES) <= set(head.labels) else []
+        self.read = 0
+        # Over the counted tokens:
+        self.tokens = np.zeros(labels, np.int64)
+        self.total, self.gram = np.zeros(width), np.zeros((width, width))
+        # Over the confident ones:
+        self.survivals = np.zeros((labels, width), np.int64)
+        self.sizes = np.zeros((labels, width + 1), np.int64)  # by the number of survivors
+        self.best_rises = self.arbitrary_rises = 0
+        self.words: Counter[tuple[int, str]] = Counter()  # by label and word
+        self.word_sums = csr_array((0, width))  # of reduced vectors, in the order of `words`
+        self.specimens: dict[tuple[int, int], tuple[str, np.ndarray]] = {}  # by label and size
+        self._rows: dict[tuple[int, str], int] = {}
+
+    def add(self, words: Sequence[str], vectors: np.ndarray) -> None:
+        probabilities = self.head.probabilities(vectors)
+        labels = probabilities.argmax(axis=1)
+        counted = ~np.fromiter(map(is_punctuation, words), bool, len(words))
+        counted &= ~np.isin(self.head.labels, self.left_out)[labels]
+        self.read += len(words)
+        self.tokens += np.bincount(labels[counted], minlength=len(self.tokens))
+        values = vectors[counted].astype(np.float64)
+        self.total += values.sum(axis=0)
+        self.gram += values.T @ values
+        sure = np.flatnonzero(counted & (probabilities.max(axis=1) > CONFIDENT))
+        self._count_arbitrary_rises(vectors[sure], labels[sure])
+        self._occlude([words[row] for row in sure], vectors[sure], labels[sure])
+
+    def moments(self) -> Moments:
+        count = int(self.tokens.sum())
+        mean = self.total / count
+        covariance = self.gram / count - np.outer(mean, mean)
+        np.fill_diagonal(covariance, covariance.diagonal().clip(0))
+        return Moments(count, mean, covariance)
+
+    def _occlude(self, words: list[str], vectors: np.ndarray, labels: np.ndarray) -> None:
+        from scipy.sparse import csr_array
+
+        kept, first_gains = occlude_rows(vectors, self.head, THRESHOLD)
+        self.best_rises += int((first_gains > 0).sum())
+        sizes = kept.sum(axis=1)
+        tokens, dimensions = np.nonzero(kept)
+        np.add.at(self.sizes, (labels, sizes), 1)
+        np.add.at(self.survivals, (labels[tokens], dimensions), 1)
+        keys = list(zip(labels.tolist(), map(str, words), strict=True))
+        self.words.update(keys)
+        rows = np.array([self._rows.setdefault(key, len(self._rows)) for key in keys], np.intp)
+        self.word_sums.resize((len(self._rows), kept.shape[1]))
+        cells = (rows[tokens], dimensions)
+        self.word_sums += csr_array((vectors[kept].astype(float), cells), self.word_sums.shape)
+        for row, ((label, word), size) in enumerate(zip(keys, sizes.tolist(), strict=True)):
+            if (label, size) not in self.specimens and is_showable(word):
+                self.specimens[label, size] = word, vectors[row].copy()
+
+    def _count_arbitrary_rises(self, vectors: np.ndarray, labels: np.ndarray) -> None:
+        """The control for the best first removal: token n loses dimension n, round and round."""
+        rows = np.arange(len(vectors))
+        dimensions = (rows + self.sizes.sum()) % self.head.dimensions
+        logits = self.head.logits(vectors)
+        logits -= logits[rows, labels, None]
+        changes = self.head.weights.T[dimensions] * vectors[rows, dimensions, None]
+        changes = changes[rows, labels, None] - changes
+        logits[rows, labels] = -np.inf
+        logits -= logits.max(axis=1, keepdims=True)
+        with np.errstate(over="ignore"):
+            after = np.exp(logits + changes).sum(axis=1)
+        self.arbitrary_rises += int((after < np.exp(logits).sum(axis=1)).sum())
+
+
+@lru_cache(maxsize=1 << 16)
+def is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(letter)[0] in "PZ" for letter in word)
+
+
+def is_showable(word: str) -> bool:
+    """Whether a word can stand for its tag in a figure."""
+    return any(map(str.isalpha, word)) and not is_explicit(word)
