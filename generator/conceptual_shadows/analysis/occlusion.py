@@ -74,7 +74,9 @@ def _reduce(
     with np.errstate(over="ignore"):
         leads32 = np.ascontiguousarray(np.pad(leads.T, padding), np.float32)
     rivals, columns = leads32.shape
-    work = map(aligned_zeros, [(rivals, columns), (rivals + -rivals % LANES,), (columns,), (columns,)])
+    work = map(
+        aligned_zeros, [(rivals, columns), (rivals + -rivals % LANES,), (columns,), (columns,)]
+    )
     results = np.ones(vectors.shape, bool), np.zeros(len(vectors))
     left = np.arange(columns)
     reduce_tokens(leads, leads32, vectors, against, moderate, limit, *work, left, *results)

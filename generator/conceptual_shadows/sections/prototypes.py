@@ -37,8 +37,8 @@ def prototypes(
         sentences = map(tagger.tokenize, read_brown(brown()))
     else:
         raise NotApplicableError(
-            f"{tagger.name} is for the language '{tagger.language}', and the default corpus, Brown, "
-            "is English. Name a text in that language as `corpus` under [pos] in the settings."
+            f"{tagger.name} is for the language '{tagger.language}', and the default corpus is "
+            "English. Name a text in that language as `corpus` under [pos] in the settings."
         )
     transformer = tagger.kind == "transformer"
     limit = max_tokens or (TRANSFORMER_TOKENS if transformer else None)
