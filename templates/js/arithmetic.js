@@ -7,7 +7,7 @@ export function dot(first, second, start = 0) {
   return sum;
 }
 
-/** @param {Float32Array} matrix row after row @param {ArrayLike<number>} vector */
+/** @param {ArrayLike<number>} matrix row after row @param {ArrayLike<number>} vector */
 export function multiply(matrix, vector) {
   const length = matrix.length / vector.length;
   return Float64Array.from({ length }, (_, row) => dot(vector, matrix, row * vector.length));

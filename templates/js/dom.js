@@ -74,3 +74,28 @@ export function redrawing(root, draw) {
     root.ariaBusy = "false";
   };
 }
+
+/**
+ * Put `content` in `slot`; folded, if it is explicit. A fold that the reader opened stays open.
+ * @param {HTMLElement} slot @param {HTMLElement} content @param {boolean} explicit
+ */
+export function fill(slot, content, explicit) {
+  const open = Boolean(slot.querySelector("details")?.open);
+  const summary = element("summary", {}, "Content note: sexual words or slurs");
+  slot.replaceChildren(explicit ? element("details", { className: "content-note", open }, summary, content) : content);
+}
+
+/**
+ * Follow plain clicks on links to this same page without leaving it.
+ * @param {HTMLElement} root @param {() => void} arrive
+ */
+export function keepLinksInPage(root, arrive) {
+  root.addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    history.pushState(null, "", link.href);
+    arrive();
+  });
+}

@@ -1,6 +1,7 @@
 // What the report knows about the pixels of a basis: their names, top words and pages.
 
 import { load, reportUrl } from "./data.js";
+import { bar, element, signed } from "./dom.js";
 
 /**
  * An end is `null` where its words are folded.
@@ -27,4 +28,18 @@ export function gist({ name, high, low }, value = 1) {
 /** @param {string} basis @param {number} pixel */
 export function pixelUrl(basis, pixel) {
   return reportUrl(`explore/dimensions/?basis=${basis}&pixel=${pixel}`).href;
+}
+
+/** @param {string} word @param {string} basis */
+export function wordUrl(word, basis) {
+  return reportUrl(`explore/?${new URLSearchParams(basis === "axes" ? { word, basis } : { word })}`).href;
+}
+
+/**
+ * A bar that names a pixel and links to its view.
+ * @param {string} basis @param {number} pixel @param {string} text @param {number} value @param {number} scale
+ */
+export function pixelBar(basis, pixel, text, value, scale) {
+  const link = element("a", { href: pixelUrl(basis, pixel) }, element("b", {}, String(pixel)), ` ${text}`);
+  return bar(link, value / scale, signed(value));
 }

@@ -1,5 +1,8 @@
+from pydantic import Field
+
 from conceptual_shadows.settings.base import Table
 
 
 class ExploreSettings(Table):
-    pass
+    enabled: bool = True
+    max_words: int = Field(default=100_000, ge=3)

@@ -1,0 +1,20 @@
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  {
+    rules: {
+      "no-undef": "off", // tsc checks names, and knows the browser's
+      eqeqeq: "error",
+      "prefer-const": "error",
+      "no-eval": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Users' words must stay text: build elements instead.",
+        })),
+      ],
+    },
+  },
+];

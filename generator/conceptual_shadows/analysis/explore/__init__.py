@@ -1,0 +1,1 @@
+"""What the explorer publishes: rounded vectors, a word index and a view of every pixel."""

@@ -1,0 +1,67 @@
+// A text box that suggests the published words. Explicit ones stay folded until they are asked for.
+
+import { element, find } from "./dom.js";
+import { complete } from "./vocabulary.js";
+
+const SUGGESTIONS = 8;
+
+/** @param {HTMLElement} box made by the `word_box` macro @param {(word: string) => void} choose */
+export function completeWords(box, choose) {
+  const input = find(box, "input", HTMLInputElement);
+  const list = find(box, "[role=listbox]");
+  let active = -1;
+  let latest = 0;
+
+  /** @param {HTMLElement[]} options */
+  function offer(options) {
+    latest++;
+    list.replaceChildren(...options);
+    options.forEach((option, at) => Object.assign(option, { id: `${list.id}-${at}`, role: "option" }));
+    list.hidden = !options.length;
+    input.ariaExpanded = String(!list.hidden);
+    select(-1);
+  }
+
+  /** @param {number} at */
+  function select(at) {
+    active = at;
+    [...list.children].forEach((option, place) => (option.ariaSelected = String(place === at)));
+    input.setAttribute("aria-activedescendant", list.children[at]?.id ?? "");
+  }
+
+  /** @param {string} word */
+  function accept(word) {
+    offer([]);
+    input.value = "";
+    if (word) choose(word);
+  }
+
+  async function update(unfolded = false) {
+    const request = ++latest;
+    const found = await complete(input.value).catch(() => []); // Enter will report the failure
+    if (request !== latest) return;
+    const entries = found.slice(0, SUGGESTIONS);
+    const shown = entries.filter((entry) => unfolded || !entry.explicit);
+    const options = shown.map(({ word }) => element("div", { onclick: () => accept(word) }, element("bdi", {}, word)));
+    if (shown.length < entries.length) {
+      const text = `Show ${entries.length - shown.length} more (sexual words or slurs)`;
+      options.push(element("div", { className: "folded", onclick: () => update(true) }, text));
+    }
+    offer(options);
+  }
+
+  input.addEventListener("input", () => (select(-1), update()));
+  input.addEventListener("blur", () => offer([]));
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus in the box
+  input.addEventListener("keydown", (event) => {
+    const count = list.children.length;
+    if (event.isComposing) return;
+    if (event.key === "Escape") offer([]);
+    else if (event.key === "Enter" && active >= 0) find(list, "[aria-selected=true]").click();
+    else if (event.key === "Enter") accept(input.value);
+    else if (event.key === "ArrowDown" && count) select((active + 1) % count);
+    else if (event.key === "ArrowUp" && count) select((Math.max(active, 0) + count - 1) % count);
+    else return;
+    event.preventDefault();
+  });
+}
