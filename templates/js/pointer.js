@@ -140,9 +140,10 @@ async function point(place) {
 function describe({ shadow, pixel }, summary) {
   const value = element("span", { className: "value" }, signed(shadow.values[pixel]));
   tooltip.replaceChildren(element("div", {}, element("b", {}, pixelTitle(shadow.basis, pixel)), " ", value));
+  const verb = shadow.basis === "tagger" ? " favours" : "";
   if (summary?.name) tooltip.append(element("div", { className: "name" }, summary.name));
   for (const end of summary ? /** @type {const} */ (["high", "low"]) : []) {
-    tooltip.append(element("div", { className: end }, `${end}: ${summary?.[end]?.join(", ") ?? FOLDED}`));
+    tooltip.append(element("div", { className: end }, `${end}${verb}: ${summary?.[end]?.join(", ") ?? FOLDED}`));
   }
   const hint = shadow.tool?.hint ?? (shadow.views && (touching ? "Tap again to open" : "Click to open"));
   if (hint) tooltip.append(element("small", {}, hint));

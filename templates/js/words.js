@@ -2,7 +2,7 @@
 
 import { add, cosine, largest } from "./arithmetic.js";
 import { completeWords } from "./completion.js";
-import { choose, chosen, element, find, findAll, keepLinksInPage, redrawing } from "./dom.js";
+import { choose, chosen, element, find, findAll, keepLinksInPage, redrawing, signed } from "./dom.js";
 import { formatEdits, parseEdits, toggleEdit } from "./edits.js";
 import { Nearest } from "./nearest.js";
 import { savePicture } from "./picture.js";
@@ -80,9 +80,11 @@ export function start(root) {
     find(root, ".strongest").replaceChildren(...bars);
 
     await nearest.show({ entry, original, vector }, basis);
-    const rows = await Promise.all(others.map((other) => comparison(other, { title, vector, values }, basis)));
+    const compared = await Promise.allSettled(others.map((other) => comparison(other, { title, vector, values }, basis)));
+    const rows = compared.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     find(root, ".rows").replaceChildren(...rows);
     find(root, ".comparisons").hidden = !rows.length;
+    for (const outcome of compared) if (outcome.status === "rejected") throw outcome.reason;
   });
   const nearest = new Nearest(root, redraw);
 
@@ -97,6 +99,12 @@ export function start(root) {
     await own.show(first.values, first.title);
     await other.show(values, word);
     await difference.show(add(first.values, values, -1), `${first.title} − ${word}`);
+    const about = await summaries(basis);
+    const notes = largest(Array.from(difference.values, Math.abs), 2).map((pixel) => {
+      const value = difference.values[pixel];
+      return element("div", {}, `${signed(value)} on ${pixel}: ${gist(about[pixel])}`);
+    });
+    difference.root.append(element("div", { className: "shadow-note" }, ...notes));
     const onclick = () => change({ with: readList("with").filter((kept) => kept !== word) });
     const remove = element("button", { onclick, ariaLabel: `Remove ${word}` }, "Remove");
     const heading = element("div", { className: "comparison-title" }, `Cosine ${cosine(first.vector, vector).toFixed(2)}`, remove);

@@ -1,6 +1,7 @@
 """Gathering all that the explorer's two pages need."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,7 @@ from conceptual_shadows.analysis.explore.word_index import WordIndex, index_word
 from conceptual_shadows.analysis.layout_study import DimensionMap
 from conceptual_shadows.analysis.moments import moments
 from conceptual_shadows.analysis.neighbours import top_indices
-from conceptual_shadows.analysis.rankings import RankedWord
+from conceptual_shadows.analysis.rankings import RankedWord, both_ends
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
@@ -47,7 +48,8 @@ def explore(
     vectors = quantise(covered.vectors, summary.mean, summary.std)
     sample = slice(None, None, max(1, len(covered.words) // ROUNDING_SAMPLE))
     errors = {"raw": vectors.restore(sample) - covered.vectors[sample]}
-    views = make_views(vocabulary, columns(vocabulary.vectors), summary.correlation())
+    rank = partial(both_ends, vocabulary)
+    views = make_views(columns(vocabulary.vectors), rank, summary.correlation())
     bases = {"raw": Basis(raw.layout, raw.scale, summary.rms, views)}
     unmixing = mixing = None
     if axes:
@@ -56,7 +58,7 @@ def explore(
         mixing = (unmixing @ summary.covariance).astype(np.float32)
         errors["axes"] = errors["raw"] @ unmixing.T
         values = columns(readable.axes.transform(vocabulary.vectors))
-        views = make_views(vocabulary, values, profiles @ profiles.T, readable.names)
+        views = make_views(values, rank, profiles @ profiles.T, readable.names)
         heights = np.array([view.span[1] for view in views])
         bases["axes"] = Basis(readable.axes.layout, readable.scale, heights, views)
     words = example_words(covered, EXAMPLES) or covered.words[:1]

@@ -1,18 +1,19 @@
 """A view of each dimension or axis: its histogram, both ends of its ranking and its partners."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from conceptual_shadows.analysis.grid import Layout
-from conceptual_shadows.analysis.neighbours import top_indices
-from conceptual_shadows.analysis.rankings import RankedWord, both_ends
+from conceptual_shadows.analysis.head import LinearHead
+from conceptual_shadows.analysis.neighbours import top_indices, unit_rows
+from conceptual_shadows.analysis.rankings import Ends, RankedWord
 from conceptual_shadows.analysis.records import BULK
-from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 BINS = 40
-PARTNERS = 5
+PARTNERS = 6
+RANKED_TAGS = 10
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,15 @@ def columns(matrix: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def make_views(
-    vocabulary: Vocabulary,
     values: Iterable[np.ndarray],
+    rank: Callable[[np.ndarray], Ends],
     similarity: np.ndarray,
     names: Sequence[str | None] | None = None,
 ) -> list[View]:
     """`values` gives, for each pixel in turn, its value in every word."""
     views = []
     for pixel, column in enumerate(values):
-        ends = both_ends(vocabulary, column)
+        ends = rank(column)
         low, high = float(column.min()), float(column.max())
         bins = ((column - low) * (BINS / ((high - low) or 1))).astype(np.intp)
         sizes = np.abs(similarity[pixel])
@@ -72,3 +73,16 @@ def make_views(
             )
         )
     return views
+
+
+def tagger_views(head: LinearHead) -> list[View]:
+    """A tagger's dimensions rank tags, by weight. What all tags share has no effect, so it goes."""
+    weights = (head.weights - head.weights.mean(axis=0)).T
+    count = min(RANKED_TAGS, len(head.labels) // 2)
+
+    def rank(column: np.ndarray) -> Ends:
+        ends = (top_indices(sign * column, count) for sign in (1, -1))
+        return Ends(*([RankedWord(head.labels[k], float(column[k])) for k in end] for end in ends))
+
+    units = unit_rows(weights)
+    return make_views(weights, rank, units @ units.T)

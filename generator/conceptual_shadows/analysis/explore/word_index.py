@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
@@ -13,14 +11,14 @@ EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
 @dataclass(frozen=True)
 class WordIndex:
     words: list[str]
-    rows: np.ndarray
-    flags: np.ndarray
+    rows: list[int]
+    flags: list[int]
 
 
 def index_words(vocabulary: Vocabulary) -> WordIndex:
     words = sorted(vocabulary.positions, key=_browser_order)
     flags = [EXPLICIT * is_explicit(word) + ALIAS * (word in vocabulary.aliases) for word in words]
-    return WordIndex(words, np.array([vocabulary.positions[w] for w in words]), np.array(flags))
+    return WordIndex(words, [vocabulary.positions[word] for word in words], flags)
 
 
 def _browser_order(word: str) -> bytes:

@@ -1,5 +1,6 @@
 """The explorer's data files. Each is small, so that a page fetches only what its reader uses."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,9 @@ import numpy as np
 from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.explore.quantised import round_rows
 from conceptual_shadows.analysis.explore.study import NEIGHBOURS, Explorer
-from conceptual_shadows.analysis.explore.views import View
+from conceptual_shadows.analysis.explore.views import Basis, View, tagger_views
+from conceptual_shadows.analysis.grid import Layout
+from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.rankings import RankedWord
 from conceptual_shadows.report.data_files import to_json
 
@@ -25,8 +28,8 @@ def word_files(explorer: Explorer) -> Files:
     """Paths and contents. Binary files hold little-endian float32 per row, then the rows' codes."""
     index, vectors = explorer.index, explorer.vectors
     for number, part in _parts(len(index.words), WORDS_PER_FILE):
-        entries = {"words": index.words[part], "rows": index.rows[part], "flags": index.flags[part]}
-        yield f"words/{number}.json", to_json(entries)
+        entries = {name: column[part] for name, column in vars(index).items()}
+        yield f"words/{number}.json", json.dumps(entries, separators=(",", ":"))
     height = BYTES_PER_FILE // len(vectors.mean)
     for number, part in _parts(explorer.words, height):
         numbers = np.concatenate([vectors.steps[part], vectors.lengths[part]]).astype("<f4")
@@ -64,6 +67,11 @@ def view_files(views: list[View], published: list[str]) -> Files:
         for view in full
     ]
     yield "pixels.json", to_json(summaries)
+
+
+def tagger_basis(head: LinearHead, layout: Layout, scale: float, sizes: np.ndarray) -> Basis:
+    """Made here, from another section's result, so that the explorer itself needs no tagger."""
+    return Basis(layout, scale, sizes, tagger_views(head))
 
 
 def views_per_file() -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.neighbours import top_indices
 from conceptual_shadows.analysis.occlusion import removal_curve
+from conceptual_shadows.analysis.tags import labels_with
 from conceptual_shadows.storage import digest
 
 SHOWN_TAGS = 6
@@ -28,11 +29,7 @@ class Setup:
 def setup(vector: np.ndarray, head: LinearHead, expected: str | None, threshold: float) -> Setup:
     removals = removal_curve(vector, head)
     probabilities = head.probabilities(vector)
-    right = [
-        row
-        for row, label in enumerate(head.labels)
-        if expected == label or f"POS={expected}" in label.split("|")
-    ]
+    right = np.flatnonzero(labels_with(expected, head.labels)).tolist() if expected else []
     shown = top_indices(probabilities, SHOWN_TAGS).tolist()
     if right and not set(right) & set(shown):
         shown[-1] = max(right, key=lambda row: probabilities[row])

@@ -1,0 +1,73 @@
+"""The explorer's Dimensions page."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from browser.driving import DIMENSIONS, click_pixel, number, visit
+from conceptual_shadows.sections.axes import readable_axes
+from conceptual_shadows.sections.inputs import vocabulary
+
+pytestmark = [pytest.mark.real, pytest.mark.browser]
+
+
+def shown(page, selector):
+    return page.locator("[data-panel]:visible").locator(selector)
+
+
+@pytest.mark.parametrize(("basis", "pixel"), [("raw", 0), ("raw", 299), ("axes", 32)])
+def test_a_view_holds_the_true_ends_and_histogram(page, real_run, basis, pixel):
+    words, axes = real_run.get(vocabulary), real_run.get(readable_axes).axes
+    values = (words.vectors if basis == "raw" else axes.transform(words.vectors))[:, pixel]
+    visit(page, f"{DIMENSIONS}?basis={basis}&pixel={pixel}")
+    expect(shown(page, "[data-end=high] bdi").first).to_have_text(words.words[values.argmax()])
+    expect(shown(page, "[data-end=low] bdi").first).to_have_text(words.words[values.argmin()])
+    titles = shown(page, ".histogram i").evaluate_all("bars => bars.map((bar) => bar.title)")
+    counts = [int(title.split()[0].replace(",", "")) for title in titles]
+    assert np.abs(counts - np.histogram(values, len(counts))[0]).max() <= 1
+
+
+def test_moving_by_partner_map_menu_arrows_and_back(page, site):
+    visit(page, DIMENSIONS)
+    title = shown(page, ".pixel-title")
+    expect(title).to_have_text("Dimension 105")
+    partner = shown(page, ".partners li").first
+    assert number(partner.locator(".value").inner_text()) == -0.43
+    partner.locator("a").click()
+    expect(title).to_have_text("Dimension 140")
+    click_pixel(site, shown(page, ".shadow-picture"), 17)
+    expect(title).to_have_text("Dimension 17")
+    page.locator("select").select_option(index=299)
+    page.get_by_label("Next pixel").click()
+    expect(title).to_have_text("Dimension 0")
+    page.go_back()
+    expect(title).to_have_text("Dimension 299")
+    page.get_by_role("radio", name="Readable axes").check()
+    expect(title).to_contain_text("Axis")
+    word = shown(page, ".ranking a:visible").first
+    text = word.inner_text()
+    word.click()
+    expect(page.locator(".subject [data-basis=axes] .shadow-label")).to_have_text(text)
+
+
+def test_an_explicit_end_is_folded(page):
+    visit(page, f"{DIMENSIONS}?basis=raw&pixel=86")
+    expect(shown(page, "[data-end=high] li").first).to_be_hidden()
+    expect(page.locator("option:checked")).to_contain_text("86: folded")
+    shown(page, "[data-end=high] summary").click()
+    expect(shown(page, "[data-end=high] li:visible")).to_have_count(10)
+
+
+def test_the_atlas_leads_to_an_axis(page):
+    visit(page, "report/axes/")
+    page.locator("article a[href*='basis=axes']").first.click()
+    expect(shown(page, ".pixel-title")).to_have_text(re.compile(r"Axis \d+"))
+
+
+def test_a_taggers_pixel_opens_the_tags_that_it_favours(page, site):
+    visit(page, "report/pos/")
+    click_pixel(site, page.locator("[data-basis=tagger] .shadow-picture").first, 17)
+    expect(shown(page, ".pixel-title")).to_have_text("Tagger dimension 17")
+    expect(shown(page, ".ranking").get_by_text("DT", exact=True)).to_be_visible()

@@ -1,0 +1,83 @@
+"""What must hold on every page of the default site."""
+
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+
+from browser.driving import DIMENSIONS, WORDS, bytes_served, visit
+
+pytestmark = [pytest.mark.real, pytest.mark.browser]
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+STATES = [
+    f"{WORDS}?word=king&with=queen&basis=axes&edits=zero-a3",
+    f"{DIMENSIONS}?basis=raw&pixel=86",
+    f"{DIMENSIONS}?basis=tagger&pixel=17",
+]
+AUDIT = """async () => (await axe.run("article", { resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => impact === "serious" || impact === "critical")
+  .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 160)}`)"""
+
+
+class Links(HTMLParser):
+    def __init__(self, file):
+        super().__init__()
+        self.ids, self.targets = [], []
+        self.feed(file.read_text())
+
+    def handle_starttag(self, tag, attributes):
+        named = dict(attributes)
+        self.ids += filter(None, [named.get("id")])
+        self.targets += filter(None, [named.get("href"), named.get("src")])
+
+
+def kinds_of_page(site):
+    """Each section's own page, and the largest of the pages below it."""
+    by_size = sorted(site.pages(), key=lambda p: (site.folder / p / "index.html").stat().st_size)
+    return list({re.sub(r"^(report/[^/]+/).+", r"\1*", page): page for page in by_size}.values())
+
+
+def test_no_link_is_broken(site):
+    pages = {page: Links(site.folder / page / "index.html") for page in site.pages()}
+    broken = []
+    for page, links in pages.items():
+        for target in links.targets:
+            parts = urlsplit(urljoin(urljoin(site.url, page), target))
+            if parts.netloc != urlsplit(site.url).netloc:
+                continue
+            path = unquote(parts.path).removeprefix("/project/") or "./"
+            if path in pages:
+                found = not parts.fragment or unquote(parts.fragment) in pages[path].ids
+            else:
+                found = not path.startswith("/") and (site.folder / path).is_file()
+            broken += [] if found else [(page, target)]
+    assert len(pages) > 12 and not broken
+
+
+def test_the_site_and_its_pages_are_light(open_page, site):
+    assert sum(f.stat().st_size for f in site.folder.rglob("*") if f.is_file()) < 60e6
+    weights = {}
+    for address in kinds_of_page(site) + STATES:
+        start, page = len(site.served), open_page()
+        visit(page, address)
+        weights[address] = bytes_served(site, start)
+        page.close()
+    assert not {address: size for address, size in weights.items() if not 1e5 < size < 1.5e6}
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1440, "light")])
+def test_pages_fit_and_axe_finds_nothing_serious(open_page, site, width, scheme):
+    assert AXE.is_file(), "Run `npm install` first."
+    page = open_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
+    faults = []
+    for address in kinds_of_page(site) + STATES:
+        visit(page, address)
+        page.evaluate(AXE.read_text())
+        found = page.evaluate(AUDIT)
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            found.append("wider than the window")
+        faults += [f"{address} {fault}" for fault in found]
+    assert not faults, "\n".join(faults)

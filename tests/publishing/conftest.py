@@ -1,0 +1,19 @@
+"""A small project, built from a vector file that lies outside it."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def project(tmp_path, shadows, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("NO_MKDOCS_2_WARNING", "1")
+    vectors = np.random.default_rng(0).exponential(size=(120, 12))
+    lines = (f"word{row} " + " ".join(map(str, vector)) for row, vector in enumerate(vectors))
+    (tmp_path / "private.vec").write_text("\n".join(lines))
+    shadows("build", "--embeddings", "private.vec", "--only", "explore", "--out", "project")
+    return tmp_path / "project"
