@@ -1,10 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.cases import TagShadow, by_word, paper_questions, work_cases
+from conceptual_shadows.analysis.cases import by_word, paper_questions, work_cases
 from conceptual_shadows.analysis.explaining.contrast import Corpus
 from conceptual_shadows.analysis.explaining.worked import ask, work_through
 from conceptual_shadows.report.explanation import as_text
@@ -99,8 +101,8 @@ def test_the_papers_cases_that_do_not_suit_are_left_out():
 
 def test_cases_are_grouped_by_word_and_masked_by_their_tags():
     cases = work_cases(paper_questions(TOY, english=True)[0], TOY, [], seed=0)
-    survival = np.eye(12)[1]
-    garlic, heat = by_word(cases, [TagShadow(tag, 9, survival, survival) for tag in ("NN", "DT")])
+    shadows = {tag: SimpleNamespace(tag=tag, mask=np.eye(12)[1]) for tag in ("NN", "DT")}
+    garlic, heat = by_word(cases, SimpleNamespace(find=shadows.get))
     assert (garlic.numbers, heat.numbers) == ([1, 2, 3], [4, 5])
     assert [prototype.tag for prototype in garlic.prototypes] == ["NN"]
     assert np.flatnonzero(garlic.mask).tolist() == [1] == np.flatnonzero(cases[0].kept).tolist()

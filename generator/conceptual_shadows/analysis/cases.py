@@ -11,6 +11,7 @@ from conceptual_shadows.analysis.explaining.worked import Question, Worked, ask,
 from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.occlusion import removal_curve
+from conceptual_shadows.analysis.pos.prototypes import Prototypes, TagShadow
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.sentences import Sentence
 from conceptual_shadows.analysis.tags import known_tags, part_of_speech
@@ -32,14 +33,6 @@ class Case(Worked):
     number: int  # the paper's cases keep the paper's numbers
     from_paper: bool
     kept: np.ndarray  # the pixels that survive occlusion
-
-
-@dataclass(frozen=True, eq=False)
-class TagShadow:
-    tag: str
-    tokens: int
-    mean: np.ndarray
-    survival: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,24 +94,23 @@ def _as_gold(question: Question) -> Sentence:
     return replace(token.sentence, tags=tags)
 
 
-def by_word(cases: Sequence[Case], prototypes: Sequence[TagShadow]) -> list[WordStudy]:
+def by_word(cases: Sequence[Case], prototypes: Prototypes | None) -> list[WordStudy]:
     groups: dict[str, list[Case]] = {}
     for case in cases:
         groups.setdefault(folded(case.token), []).append(case)
     return [
-        _word_study(group[start : start + SIDE_BY_SIDE], {each.tag: each for each in prototypes})
+        _word_study(group[start : start + SIDE_BY_SIDE], prototypes)
         for group in groups.values()
         for start in range(0, len(group), SIDE_BY_SIDE)
     ]
 
 
-def _word_study(cases: list[Case], prototypes: Mapping[str, TagShadow]) -> WordStudy:
-    labels = [label for case in cases for label in (case.expected_label, case.predicted)]
-    tags = (label if label in prototypes else part_of_speech(label) for label in labels)
-    shown = [prototypes[tag] for tag in dict.fromkeys(tags) if tag in prototypes]
+def _word_study(cases: list[Case], prototypes: Prototypes | None) -> WordStudy:
+    tags = (tag for case in cases for tag in (case.expected, part_of_speech(case.predicted)))
+    shown = list(filter(None, map(prototypes.find, dict.fromkeys(tags)))) if prototypes else []
     mask = np.zeros(len(cases[0].vector), bool)
     for prototype in shown:
-        commonest = np.argsort(-prototype.survival, kind="stable")[:MASKED_PER_TAG]
-        mask[commonest] |= prototype.survival[commonest] > 0
+        commonest = np.argsort(-prototype.mask, kind="stable")[:MASKED_PER_TAG]
+        mask[commonest] |= prototype.mask[commonest] > 0
     numbers = [case.number for case in cases]
     return WordStudy(cases[0].token, numbers, shown, mask if shown else None)

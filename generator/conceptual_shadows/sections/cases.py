@@ -1,6 +1,7 @@
 """Single tokens under the microscope: the paper's sentences, and those in the settings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from conceptual_shadows.analysis.cases import (
     PAPER_CASES,
@@ -15,10 +16,12 @@ from conceptual_shadows.analysis.explaining.worked import ask
 from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.layout import fit_layout
+from conceptual_shadows.analysis.pos.prototypes import Prototypes
 from conceptual_shadows.analysis.scales import colour_scale
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.sections import errors, explain
 from conceptual_shadows.sections.inputs import seed
+from conceptual_shadows.sections.prototypes import prototypes
 from conceptual_shadows.sections.tagging import tagger
 from conceptual_shadows.settings.cases import Case as CaseSettings
 from conceptual_shadows.sources.taggers import Tagger
@@ -54,9 +57,17 @@ def explained(
 @stage(None)
 def study(
     explained: Explained = use(explained),
+    prototypes: Callable[[], Prototypes] = lazily(prototypes),
     canvas: Callable[[], tuple[Layout, float]] = lazily(errors.canvas),
     seed: int = use(seed),
 ) -> CasesStudy:
     cases, left_out, head = explained
-    layout, scale = fit_layout(head.weights, seed), colour_scale([c.vector for c in cases], 0.99)
-    return CasesStudy(cases, by_word(cases, []), left_out, layout, scale, head)
+    found = None
+    with suppress(NotApplicableError):
+        found = prototypes()
+    try:
+        layout, scale = canvas()
+    except NotApplicableError:  # no corpus at all, so dimensions with like weights go together
+        layout = fit_layout(head.weights, seed)
+        scale = colour_scale([case.vector for case in cases], 0.99)
+    return CasesStudy(cases, by_word(cases, found), left_out, layout, scale, head)

@@ -1,6 +1,7 @@
 """A tagger's mistakes over a corpus: the user's own, or NLTK's treebank sample."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +10,12 @@ from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.layout import fit_layout
 from conceptual_shadows.analysis.mistakes.study import MistakesStudy, study_mistakes
 from conceptual_shadows.analysis.mistakes.tally import Tally, tally_corpus
+from conceptual_shadows.analysis.pos.prototypes import Prototypes
 from conceptual_shadows.analysis.scales import colour_scale
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.sections.explain import column, corpus_file, quotable, treebank
 from conceptual_shadows.sections.inputs import seed
+from conceptual_shadows.sections.prototypes import prototypes
 from conceptual_shadows.sections.tagging import tagger
 from conceptual_shadows.sources.corpora import searchable
 from conceptual_shadows.sources.taggers import Tagger
@@ -48,10 +51,15 @@ def tally(
 
 @stage(None)
 def canvas(
-    tally: Callable[[], Tally] = lazily(tally), seed: int = use(seed)
+    prototypes: Callable[[], Prototypes] = lazily(prototypes),
+    tally: Callable[[], Tally] = lazily(tally),
+    seed: int = use(seed),
 ) -> tuple[Layout, float]:
-    """The tagger's layout and colour scale."""
-    vectors = tally().pairs.samples
+    """The layout and colour scale of Parts of speech, or where that is skipped, fitted anew."""
+    with suppress(NotApplicableError):
+        return prototypes().layout, prototypes().scale
+    if len(vectors := tally().pairs.samples) < 2:
+        raise NotApplicableError("The corpus has only one token. Name a longer one.")
     return fit_layout(vectors, seed), colour_scale(vectors, 0.99)
 
 

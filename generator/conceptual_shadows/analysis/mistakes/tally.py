@@ -1,7 +1,7 @@
 """One pass over a corpus, in chunks whose results add up."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from conceptual_shadows.analysis.explaining.tokens import Model, Token
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.inversions import smallest_inversions
 from conceptual_shadows.analysis.mistakes.pairs import PairCounter, Pairs
-from conceptual_shadows.analysis.sentences import Sentence
+from conceptual_shadows.analysis.sentences import Sentence, in_batches
 from conceptual_shadows.analysis.tags import labels_with, part_of_speech
 
 CHUNK_TOKENS = 4000
@@ -56,23 +56,11 @@ def tally_corpus(
     chunk_tokens: int = CHUNK_TOKENS,
 ) -> Tally:
     tallier = _Tallier(model.head, seed)
-    for chunk in chunks(sentences, chunk_tokens):
+    for chunk in in_batches(sentences, chunk_tokens):
         tallier.add(chunk, model.vectors(chunk))
     return Tally(
         model.head, tallier.sentences, tallier.pairs.result(), tallier.mistakes, tallier.doubts
     )
-
-
-def chunks(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence]]:
-    chunk: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        chunk.append(sentence)
-        if (size := size + len(sentence.words)) >= tokens:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 class _Tallier:

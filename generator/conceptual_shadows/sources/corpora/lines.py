@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -23,7 +24,8 @@ def numbered_lines(file: Path) -> Iterator[Line]:
             if len(text) == MAX_LINE_CHARACTERS:
                 cause = f"has {MAX_LINE_CHARACTERS:,} characters or more. Break it into lines."
                 raise broken(file, number, cause)
-            yield number, text.rstrip("\n\x1a").lstrip("\ufeff")  # joined files keep their marks
+            text = text.rstrip("\n\x1a").lstrip("\ufeff")  # joined files keep their marks
+            yield number, unicodedata.normalize("NFC", text)
 
 
 def blocks(lines: Iterable[Line], file: Path, filler: str = " \t") -> Iterator[list[Line]]:
