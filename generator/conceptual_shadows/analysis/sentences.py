@@ -1,7 +1,9 @@
 """A sentence as a corpus gives it."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,8 @@ def up_to(sentences: Iterable[Sentence], words: int) -> Iterator[Sentence]:
         words -= len(sentence.words)
         if words <= 0:
             return
+
+
+@lru_cache(maxsize=1 << 16)
+def is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(letter)[0] in "PZ" for letter in word)

@@ -1,15 +1,18 @@
 """What the Parts of speech page shows beyond the prototypes. All of it is quick."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
 from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.analysis.grid import Layout
+from conceptual_shadows.analysis.layout_study import DimensionMap
 from conceptual_shadows.analysis.occlusion import Removals, removal_curve
-from conceptual_shadows.analysis.pos.prototypes import Prototypes
+from conceptual_shadows.analysis.pos.prototypes import Prototypes, TagShadow
 from conceptual_shadows.analysis.pos.tally import CONFIDENT, THRESHOLD, is_showable
-from conceptual_shadows.analysis.pos.words import Typicality, typicality
+from conceptual_shadows.analysis.pos.words import MIN_TOKENS, Typicality, typicality
+from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.register import RegisterStudy
 from conceptual_shadows.analysis.tags import find_tag, labels_with
 
@@ -54,6 +57,8 @@ class PosStudy(Prototypes):
     is_paper: bool  # a small English spaCy tagger on the paper's part of Brown
     confidence: float
     threshold: float
+    median_survivors: int | None
+    concentration_within_tags: float | None
     zero_tag: str
     zero_probability: float
     zero_ranking: list[tuple[str, float]]
@@ -62,11 +67,19 @@ class PosStudy(Prototypes):
     curve: Curve | None
     typical: list[Typicality]
     too_rare: list[str]  # tags for which no typical words could be ranked
+    min_word_tokens: int
     ensembles: list[Ensemble]
+    register_pair: list[int] | None
+    raw_layout: Layout = field(metadata=BULK)  # the embedding's, for the ensembles
+    raw_scale: float
 
 
 def study_pos(
-    found: Prototypes, typical: Sequence[str] | None, register: RegisterStudy, words: Embeddings
+    found: Prototypes,
+    typical: Sequence[str] | None,
+    register: RegisterStudy,
+    raw: DimensionMap,
+    words: Embeddings,
 ) -> PosStudy:
     head, source = found.head, found.source
     zero = head.probabilities(np.zeros(head.dimensions))
@@ -77,12 +90,14 @@ def study_pos(
     tags = dict.fromkeys([find_tag(tag, head.labels) for tag in typical] if typical else usual)
     ranked = {tag: typicality(tag, labels_with(tag, head.labels), found.words) for tag in tags}
     return PosStudy(
-        **{field.name: getattr(found, field.name) for field in fields(Prototypes)},
+        **{part.name: getattr(found, part.name) for part in fields(Prototypes)},
         is_paper=not (source.transformer or source.corpus or source.cut_short)
         and head.dimensions == 96
         and set(head.labels) >= PAPER_TAGS,
         confidence=CONFIDENT,
         threshold=THRESHOLD,
+        median_survivors=_median(found.survivor_counts),
+        concentration_within_tags=_within_tags(found.tags),
         zero_tag=ranking[0][0],
         zero_probability=ranking[0][1],
         zero_ranking=ranking,
@@ -91,8 +106,24 @@ def study_pos(
         curve=next(filter(None, (_curve(found, tag) for tag in [*usual, *present])), None),
         typical=list(filter(None, ranked.values())),
         too_rare=[tag for tag in ranked if not ranked[tag]],
+        min_word_tokens=MIN_TOKENS,
         ensembles=_ensembles(found, classes, register, words) if register.pair else [],
+        register_pair=register.pair,
+        raw_layout=raw.layout,
+        raw_scale=raw.scale,
     )
+
+
+def _median(counts: np.ndarray) -> int | None:
+    return int(np.searchsorted(counts.cumsum(), counts.sum() / 2)) if counts.any() else None
+
+
+def _within_tags(tags: list[TagShadow]) -> float | None:
+    """Weighted by survivors, as the concentration over all tags is."""
+    pairs = [
+        (t.concentration, t.tokens * t.mean_survivors) for t in tags if t.concentration is not None
+    ]
+    return sum(c * weight for c, weight in pairs) / sum(w for _, w in pairs) if pairs else None
 
 
 def _word_classes(found: Prototypes) -> dict[str, str]:

@@ -1,9 +1,7 @@
 """Sums over a corpus's tokens. Chunks add up, so a corpus of any length streams through."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.moments import Moments
 from conceptual_shadows.analysis.occlusion import occlude_rows
+from conceptual_shadows.analysis.sentences import is_punctuation
 
 CONFIDENT = 0.99
 THRESHOLD = 0.5
@@ -92,11 +91,6 @@ class Tally:
         with np.errstate(over="ignore"):
             after = np.exp(logits + changes).sum(axis=1)
         self.arbitrary_rises += int((after < np.exp(logits).sum(axis=1)).sum())
-
-
-@lru_cache(maxsize=1 << 16)
-def is_punctuation(word: str) -> bool:
-    return all(unicodedata.category(letter)[0] in "PZ" for letter in word)
 
 
 def is_showable(word: str) -> bool:

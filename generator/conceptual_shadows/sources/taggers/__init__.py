@@ -1,9 +1,10 @@
-"""A tagger from wherever a SPEC points."""
+"""A tagger from wherever a SPEC points: a spaCy pipeline's name or folder, or `hf:MODEL`."""
 
 from pathlib import Path
 
+from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.provenance import Provenance
-from conceptual_shadows.sources.taggers import pipeline
+from conceptual_shadows.sources.taggers import classifier, pipeline
 from conceptual_shadows.sources.taggers.base import Tagger
 
 __all__ = ["Tagger", "identify_tagger", "load_tagger"]
@@ -11,9 +12,26 @@ __all__ = ["Tagger", "identify_tagger", "load_tagger"]
 
 def identify_tagger(spec: str) -> Provenance:
     """Name and hash the model, downloading it if need be, without loading a heavy library."""
-    return pipeline.identify(spec)
+    model = _hub_model(spec)
+    return pipeline.identify(spec) if model is None else classifier.identify(model)
 
 
 def load_tagger(spec: str | Path, component: str | None = None) -> Tagger:
-    """Load a spaCy pipeline's tagger, or the tagger or morphologizer named `component`."""
-    return pipeline.PipelineTagger(str(spec), component)
+    """`component` picks among a spaCy pipeline's taggers and morphologizers."""
+    model = _hub_model(str(spec))
+    if model is None:
+        return pipeline.PipelineTagger(str(spec), component)
+    if component is not None:
+        raise ShadowsError(f"{spec}: only a spaCy pipeline has components. Remove `component`.")
+    return classifier.ClassifierTagger(model)
+
+
+def _hub_model(spec: str) -> str | None:
+    if spec[:3].lower() == "hf:":
+        model, mark, layer = spec[3:].rpartition("@")
+        if mark and layer.isdecimal() and not Path(spec[3:]).is_dir():
+            raise ShadowsError(f"{spec}: a tagger is read at its last layer. Use hf:{model}.")
+        return spec[3:]
+    if Path(spec, "config.json").is_file() and not Path(spec, "config.cfg").is_file():
+        return spec
+    return None
