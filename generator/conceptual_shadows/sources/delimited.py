@@ -36,14 +36,16 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def rows_of(lines: Iterable[str], separator: str, quoted: bool = True) -> Iterator[Row]:
-    """The rows that are not empty."""
+def rows_of(
+    lines: Iterable[str], separator: str, quoted: bool = True, padded: bool = True
+) -> Iterator[Row]:
+    """The rows that are neither empty nor a comment."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=padded)
     line = 1
     for cells in reader:
-        if any(map(str.strip, cells)):
+        if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("# ")):
             yield line, cells
         line = reader.line_num + 1
 
@@ -103,6 +105,7 @@ def _split(lines: list[str]) -> tuple[str, int, list[Row]]:
         )
         if count and widths[widths.index(width) :].count(1) <= count >= widths.count(1) / 4:
             readings.append((count, separator, width, rows))
+    readings.sort(key=lambda reading: (SEPARATORS.index(reading[1]), -reading[0]))
     for count, separator, width, rows in readings:
         if count >= 0.7 * max(reading[0] for reading in readings):
             return separator, width, rows
@@ -137,7 +140,7 @@ def _find_header(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
         return (table[top], top + 1) if named else (None, top)
     data = next((at for at in range(top, len(rows)) if is_data(table[at])), len(rows))
     header = next(known, None)
-    if header is None or header > data:
+    if header is None or (header > data and any(is_missing(table[header][n]) for n in numeric)):
         above = [
             at for at in range(top, data) if not all(is_missing(table[at][n]) for n in numeric)
         ]

@@ -4,6 +4,7 @@ import bz2
 import csv
 import gzip
 import io
+import json
 import lzma
 import re
 import zipfile
@@ -22,11 +23,15 @@ DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 }
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+SURPRISES = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+MAX_DEFLATE_RATIO = 1032
 
 
 def on_disk(path: Path) -> tuple[Path, str | None]:
     """The file that holds `path`, and the member, as in `all.zip/one.txt` or `all.zip:one.txt`."""
-    named = re.fullmatch(r"(.+?\.(?:zip|npz|safetensors))[/:#](.+)", path.as_posix(), re.IGNORECASE)
+    named = re.fullmatch(
+        r"(.+?\.(?:zip|npz|parquet|safetensors))[/:#](.+)", path.as_posix(), re.IGNORECASE
+    )
     if named and Path(named[1]).is_file() and not path.exists():
         return Path(named[1]), named[2]
     return path, None
@@ -47,6 +52,10 @@ def reading(path: Path) -> Iterator[None]:
         beside = [p.name for p in path.parent.glob("*")] if path.parent.is_dir() else []
         hint = did_you_mean(path.name, beside[:5000], 1) or " Check the path."
         raise ShadowsError(f"{path}: no such file.{hint}") from error
+    except MemoryError as error:
+        raise ShadowsError(
+            f"{path}: does not fit in this machine's memory. Keep only the rows that you need."
+        ) from error
     except UnicodeError as error:
         raise not_utf8(path) from error
     except csv.Error as error:
@@ -55,6 +64,16 @@ def reading(path: Path) -> Iterator[None]:
         if cause := getattr(error, "errno", None) and getattr(error, "strerror", None):
             raise ShadowsError(f"{path}: cannot be read ({cause}). Check the path.") from error
         raise damaged(path, error) from error
+
+
+@contextmanager
+def expecting(path: Path, content: str) -> Iterator[None]:
+    """For code that takes a program's own file apart: any surprise means that it is damaged."""
+    with reading(path):
+        try:
+            yield
+        except SURPRISES as error:
+            raise damaged(path, f"it does not hold {content}") from error
 
 
 def not_utf8(path: Path) -> ShadowsError:
@@ -90,6 +109,27 @@ def open_text(path: Path) -> Iterator[IO[str]]:
         yield io.TextIOWrapper(file, encoding="utf-8-sig")
 
 
+def read_json(path: Path) -> Any:
+    """Call it inside `expecting`."""
+    with reading(path):
+        data = path.read_bytes()
+    return json.loads(data)
+
+
+def unpacked_size(path: Path) -> int | None:
+    """The most that `open_bytes` can give; None if the compression sets no useful bound."""
+    outer = on_disk(path)[0]
+    with open_bytes(path) as file:
+        if isinstance(file, io.BufferedReader):
+            return outer.stat().st_size
+        if isinstance(file, gzip.GzipFile):
+            return MAX_DEFLATE_RATIO * outer.stat().st_size
+        if isinstance(file, zipfile.ZipExtFile):
+            with zipfile.ZipFile(outer) as archive:
+                return archive.getinfo(file.name).file_size
+    return None
+
+
 def _member(archive: zipfile.ZipFile, path: Path, wanted: str | None) -> zipfile.ZipInfo:
     members = {
         info.filename: info
@@ -103,7 +143,10 @@ def _member(archive: zipfile.ZipFile, path: Path, wanted: str | None) -> zipfile
             f"{path}: is a PyTorch pickle, which can run code, so it is not opened. If you trust "
             "it, export the matrix: numpy.save('vectors.npy', weight.detach().float().numpy())"
         )
-    found = [name for name in members if wanted in (None, name, PurePosixPath(name).name)]
+    found = [name for name in members if wanted in (None, name)]
+    found = found or [name for name in members if wanted == PurePosixPath(name).name]
+    if wanted is None and len(found) > 1:
+        found = [name for name in found if not re.search("(?i)readme|licen[cs]e", name)]
     if len(found) != 1:
         raise ShadowsError(
             f"{path}: holds {', '.join(list(members)[:20]) or 'no files'}. Name the one to read, "

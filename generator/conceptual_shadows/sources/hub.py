@@ -28,7 +28,7 @@ def model_folder(model: str | Path, patterns: Sequence[str] = MODEL_FILES) -> Pa
             f"hf:{name}: no such folder, and not a model's name. Give the folder that holds "
             "config.json, or a name such as hf:openai-community/gpt2."
         )
-    return _cached(name, patterns) or _download(name, patterns)
+    return cached_folder(name, patterns) or _download(name, patterns)
 
 
 def identify(
@@ -62,7 +62,8 @@ def _receipt(snapshot: Path, patterns: Sequence[str]) -> Path:
     return cache_folder("hub") / digest(str(snapshot.resolve()), *sorted(patterns))
 
 
-def _cached(name: str, patterns: Sequence[str]) -> Path | None:
+def cached_folder(name: str, patterns: Sequence[str]) -> Path | None:
+    """The model's folder in Hugging Face's cache, if it is known to have all matching files."""
     cache = Path(import_extra("huggingface_hub.constants", "hf").HF_HUB_CACHE)
     repository = cache / f"models--{name.replace('/', '--')}"
     with suppress(OSError, ValueError):

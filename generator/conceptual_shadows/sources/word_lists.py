@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
@@ -41,7 +42,7 @@ def word_column(table: Table) -> int | None:
 
 def read_list_text(path: Path) -> str:
     with open_text(path) as file:
-        text = file.read(MAX_CHARACTERS + 1)
+        text = "".join(islice(iter(lambda: file.read(1 << 20), ""), (MAX_CHARACTERS >> 20) + 1))
     if len(text) > MAX_CHARACTERS:
         raise ShadowsError(f"{path}: has over {MAX_CHARACTERS:,} characters. Is it a word list?")
     if "\0" in text[:4]:

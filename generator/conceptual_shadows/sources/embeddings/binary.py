@@ -1,0 +1,67 @@
+"""word2vec's binary format: a header, then each word, a space and its float32 values."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from conceptual_shadows.sources.embeddings.promises import HEADER, promised_rows
+from conceptual_shadows.sources.embeddings.rows import (
+    BLOCK_BYTES,
+    MAX_LINE_BYTES,
+    Rows,
+    broken_promise,
+    decode_words,
+)
+from conceptual_shadows.sources.files import damaged, open_bytes
+
+TEXT_VALUES = re.compile(
+    rb"[^\n]{0,1000}?([ \t]+[-+.,\w]+){2}[ \t\r]*(\n|\Z)|[^\n]{0,1000}?( +[-+.\de]+){20}"
+)
+NOT_TEXT = re.compile(rb"[^\t\n\r -~]")
+
+
+def is_binary(start: bytes) -> bool:
+    """By content, since .bin, .vec and .txt are all used for both kinds."""
+    if not (header := HEADER.match(start)):
+        return False
+    body = start[header.end() :].lstrip(b"\r\n")
+    values = body.partition(b" ")[2][: 4 * int(header[2]) + 1]
+    if len(values) > 64:
+        return len(NOT_TEXT.findall(values)) > len(values) // 8 and not TEXT_VALUES.match(body)
+    return bool(NOT_TEXT.search(body.partition(b" ")[2][:200])) and not TEXT_VALUES.match(body)
+
+
+def read_binary(path: Path) -> Rows:
+    with open_bytes(path) as file:
+        count, dimensions = map(int, file.readline().split())
+        rows = promised_rows(path, count, dimensions, bytes_per_value=4)
+        rest = b""
+        while rows.count < count and (block := file.read(BLOCK_BYTES)):
+            rest = _add_records(rows, rest + block, count - rows.count)
+            if len(rest) > MAX_LINE_BYTES and rows.count < count:
+                raise damaged(path, f"word {rows.count + 1:,} never ends")
+        if rows.count < count:
+            raise broken_promise(path, count, rows.count)
+        if (rest + file.read(1024)).strip():
+            raise damaged(path, f"more follows the {count:,} words that its header promises")
+    return rows
+
+
+def _add_records(rows: Rows, data: bytes, wanted: int) -> bytes:
+    """Add the whole records at the start of `data`, and return what is left."""
+    size = 4 * rows.dimensions
+    last = max(len(data) - size, 0)
+    words, starts = [], []
+    at = 0
+    for _ in range(wanted):
+        space = data.find(b" ", at, last)
+        if space < 0:
+            break
+        words.append(data[at:space].lstrip(b"\n"))
+        starts.append(space + 1)
+        at = space + 1 + size
+    if words:
+        every_offset = np.ndarray((last + 1, size), np.uint8, data, strides=(1, 1))
+        rows.add(decode_words(words), every_offset[starts].view("<f4"))
+    return data[at:]

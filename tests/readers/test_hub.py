@@ -1,0 +1,137 @@
+"""Hugging Face models: input tables from local folders, and downloads against a stand-in."""
+
+from types import SimpleNamespace
+
+import huggingface_hub
+import numpy as np
+import pytest
+from huggingface_hub import constants, errors
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.sources import hub
+from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
+from readers.samples import MODEL_TABLE, numbered, write_model
+
+
+@pytest.mark.parametrize(
+    ("model", "splitter", "words"),
+    [
+        (None, None, ["the", "##s"]),
+        (
+            models.BPE(numbered("Ġthe", "the", "ĠcafÃ©", "Ã", "Ċ", "#", "Ġ###"), []),
+            pre_tokenizers.ByteLevel(),
+            ["the", "##the", "café", "##\\xc3", "\\n", "###", "### (6)"],
+        ),
+        (
+            models.Unigram([("▁the", 0), ("the", 0), ("▁", 0), ("<0x0A>", 0)]),
+            pre_tokenizers.Metaspace(),
+            ["the", "##the", "␣", "<0x0A>"],
+        ),
+        (
+            models.BPE(numbered("the</w>", "the"), [], end_of_word_suffix="</w>"),
+            None,
+            ["the", "the##"],
+        ),
+    ],
+)
+def test_sharded_padded_bfloat16_table(tmp_path, model, splitter, words):
+    folder = write_model(tmp_path / "my@model", model, splitter)
+    loaded = load_embeddings(f"hf:{folder}")
+    assert loaded.words == [*words, "<end>"]
+    np.testing.assert_array_equal(loaded.vectors, MODEL_TABLE[: len(words) + 1].astype(np.float32))
+    assert loaded.name == identify_embeddings(f"hf:{folder}").name == "my@model"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("vocab.txt", "the\n##s\n"), ("vocab.json", '{"Ġthe": 0, "s": 1, "Ġ": 2, "Ċ": 3}')],
+)
+def test_older_tokenizers(tmp_path, save, name, content):
+    (write_model(tmp_path) / "tokenizer.json").unlink()
+    save(name, content)
+    assert load_embeddings(tmp_path).words[:2] == ["the", "##s"]
+
+
+def test_identity_follows_the_table(tmp_path):
+    before = identify_embeddings(f"hf:{write_model(tmp_path)}")
+    save_file({"model.embed_tokens.weight": -MODEL_TABLE}, tmp_path / "model-2.safetensors")
+    assert identify_embeddings(f"hf:{tmp_path}").hash != before.hash
+
+
+def test_another_models_tokenizer(tmp_path):
+    write_model(tmp_path, models.WordPiece(numbered(*"abcdefghi")))
+    with pytest.raises(ShadowsError, match="9 tokens, but the table only 8 rows"):
+        load_embeddings(f"hf:{tmp_path}")
+
+
+def test_pickled_weights(tmp_path, save):
+    save("config.json", "{}")
+    save("pytorch_model.bin", "")
+    with pytest.raises(ShadowsError, match="has no safetensors weights"):
+        load_embeddings(f"hf:{tmp_path}")
+
+
+@pytest.fixture
+def hub_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "ours"))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    return tmp_path / "hub"
+
+
+def test_only_one_shard_is_fetched_and_only_once(hub_cache, tmp_path, monkeypatch):
+    remote = write_model(tmp_path / "remote")
+    (remote / "pytorch_model.bin").touch()
+    snapshot = hub_cache / "models--me--tiny/snapshots/abc123"
+
+    def download(name, **patterns):
+        (hub_cache / "models--me--tiny/refs").mkdir(parents=True, exist_ok=True)
+        (hub_cache / "models--me--tiny/refs/main").write_text("abc123")
+        snapshot.mkdir(parents=True, exist_ok=True)
+        names = [file.name for file in remote.iterdir()]
+        for name in huggingface_hub.utils.filter_repo_objects(names, **patterns):
+            (snapshot / name).write_bytes((remote / name).read_bytes())
+        return snapshot
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert identify_embeddings("hf:me/tiny").version == "abc123"
+    assert [file.name for file in snapshot.glob("*.safetensors")] == ["model-2.safetensors"]
+    assert not (hub.model_folder("me/tiny", ["*"]) / "pytorch_model.bin").exists()
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", None)
+    assert load_embeddings("hf:me/tiny").words == ["the", "##s", "<end>"]
+
+
+def refusal(kind, status):
+    return kind("no", response=SimpleNamespace(status_code=status, headers={}, request=None))
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (refusal(errors.GatedRepoError, 403), "gated.*hf auth login"),
+        (refusal(errors.RepositoryNotFoundError, 401), "Check the spelling"),
+        (errors.LocalEntryNotFoundError("offline"), "cannot be reached.*hf download me/tiny"),
+        (OSError(28, "No space left on device"), "Free some space"),
+    ],
+)
+def test_failed_downloads(hub_cache, monkeypatch, error, message):
+    def download(*_, **__):
+        raise error
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    with pytest.raises(ShadowsError, match=message):
+        identify_embeddings("hf:me/tiny")
+
+
+@pytest.mark.real
+def test_gpt2_against_its_own_libraries():
+    from safetensors import safe_open
+
+    loaded = load_embeddings("hf:openai-community/gpt2")
+    folder = hub.model_folder("openai-community/gpt2")
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        np.testing.assert_array_equal(loaded.vectors, file.get_tensor("wte.weight"))
+    assert [loaded.words[at] for at in tokenizer.encode(" garlic café").ids] == ["garlic", "café"]
+    assert len(set(loaded.words)) == 50257

@@ -1,0 +1,133 @@
+"""Tables and word lists as people save and type them."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.sources.numerals import parse_numbers
+from conceptual_shadows.sources.tables import read_table
+from conceptual_shadows.sources.word_lists import read_words
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text,score\n"Good, very",1.5\nBad,2\n',
+        "\ufeff Text ;SCORE;\r\nGood, very;1,5;\r\n;;\r\nBad;2;\r\n",
+        "sep=;\nMy reviews, 2024;\n;\nText;Score\nGood, very;1,50 €\nBad;2 €\n",
+        "Exported:\t2024\n\nText\tScore\nGood, very\t1.5\nBad\t2",
+        'text, score\n# checked\n"Good, very", 1.5\nBad, 2\n',
+        '{"text": "Good, very", "score": 1.5}\n\n{"score": 2, "text": "Bad"}\n',
+        '[\n {"Text": "Good, very", "Score": "1,5"},\n {"Text": "Bad", "Score": 2}]',
+    ],
+)
+def test_same_table(save, content):
+    table = read_table(save("a.csv", content))
+    assert table.texts("text") == ["Good, very", "Bad"]
+    assert table.numbers("score").tolist() == [1.5, 2]
+
+
+def test_parquet(tmp_path):
+    import pyarrow.parquet
+
+    columns = {"text": ["a", None, "c"], "score": [1.299, None, 950]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+    table = read_table(tmp_path / "a.parquet")
+    assert table.texts("Text") == ["a", "", "c"]
+    np.testing.assert_array_equal(table.numbers(1), [1.299, np.nan, 950])
+
+
+def test_tsv_without_header_or_quoting(save):
+    table = read_table(save("a.tsv", '1.5\t" well\n2.5\t, uh\n3.5\tsaid "\n'))
+    assert (table.names, table.texts(1)) == (None, ['" well', ", uh", 'said "'])
+
+
+def test_formality_ratings(shared):
+    path = shared / "data" / "formality-ratings.tsv"
+    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    table = read_table(path)
+    assert table.texts(1) == [row[1].strip() for row in rows]
+    assert table.numbers(0).tolist() == [float(row[0]) for row in rows]
+
+
+@given(
+    texts=st.lists(st.text('ab ,;|"\t\n', max_size=12), min_size=3, max_size=12),
+    separator=st.sampled_from(",;\t|"),
+)
+def test_whatever_the_csv_module_writes(tmp_path_factory, texts, separator):
+    texts = [f"x{text}x" for text in texts]
+    content = io.StringIO()
+    rows = [("text", "score"), *((text, at + 0.5) for at, text in enumerate(texts))]
+    csv.writer(content, delimiter=separator).writerows(rows)
+    path = tmp_path_factory.mktemp("csv") / "a.csv"
+    path.write_bytes(content.getvalue().encode())
+    assert read_table(path).texts("text") == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('text,score\n"a\nb",1\nc,2\nd,two\n', "line 5: 'two' is not a number"),
+        ("text,score\na,1\nb,2\nc, d,3\n", "line 4 has 3 cells, not 2"),
+        ('text,score\na,1\nb,2\n"c,3\nd,4\n', "line 4 opens a quotation"),
+        ("text,scroe\na,1\n", "Did you mean 'scroe'"),
+        ("text,score\n", "header but no rows"),
+        ('{"score": 1}\n{"score": }\n', "line 2 is not JSON"),
+        ("text,score\ncafé,1\n".encode("latin-1"), "not UTF-8"),
+    ],
+)
+def test_faults(save, content, message):
+    with pytest.raises(ShadowsError, match=message):
+        read_table(save("a.csv", content)).numbers("score")
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$1,299.00", "$1,050", "5"], [1299, 1050, 5]),
+        (["12,50", "1.299", "1 299,5"], [12.5, 1299, 1299.5]),
+        (["0,125", "1,250"], [0.125, 1.25]),
+        (["1.299", "2.500"], [1.299, 2.5]),
+        (["−1", "(2)", "3-", "1e-3", "１２", "1'000"], [-1, -2, -3, 0.001, 12, 1000]),
+        (["1 star", "4 stars", "N/A", ""], [1, 4, np.nan, np.nan]),
+    ],
+)
+def test_numbers(cells, values):
+    np.testing.assert_array_equal(parse_numbers(cells, str), values)
+
+
+@pytest.mark.parametrize(
+    "cells", [["1,299", "5"], ["1.299", "950"], ["1.299 €"], ["1.2k", "300"], ["$5", "5 €"]]
+)
+def test_ambiguous_numbers(cells):
+    with pytest.raises(ShadowsError, match=r"ambiguous|different units"):
+        parse_numbers(cells, str)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "pan\nolive oil\ncafé\npan\n",
+        "\ufeffWord\r\n\r\n pan \r\nolive oil\r\ncafé",
+        "pan, olive oil,\ncafé",
+        "pan; olive oil; café",
+        '"pan",\n"olive oil",\n"café"\n',
+        "# Cooking\n- pan\n- olive oil\n- café\n",
+        "Kitchen words\n\nWords:\n1. pan\n2. olive oil\n3. café\n",
+        "count,Term\n3,pan\n2,olive oil\n1,café\n",
+        "pan\t3\nolive oil\t2\ncafé\t1\n",
+        '["pan", "olive oil", "café"]',
+    ],
+)
+def test_same_word_list(save, content):
+    assert read_words(save("a.txt", content)) == ["pan", "olive oil", "café"]
+
+
+def test_tokens_stay_as_typed(save):
+    words = ["[CLS]", "#tag", "1,000", ",", '"', "-", "word"]
+    assert read_words(save("a.txt", "\n".join(words))) == words
