@@ -32,6 +32,7 @@ jobs:
           path: |
             ~/.cache/conceptual-shadows/pipelines
             ~/.cache/conceptual-shadows/corpora
+            ~/.cache/conceptual-shadows/hub
             ~/.cache/huggingface
           key: models-${{ hashFiles('shadows.toml', '.shadows/settings.json', 'generator/conceptual_shadows/sources/downloads.py') }}
           restore-keys: models-

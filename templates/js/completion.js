@@ -14,12 +14,13 @@ export function completeWords(box, choose) {
 
   /** @param {HTMLElement[]} options */
   function offer(options) {
+    const marked = list.children[active]?.textContent; // a late answer must not undo an arrow key
     latest++;
     list.replaceChildren(...options);
     options.forEach((option, at) => Object.assign(option, { id: `${list.id}-${at}`, role: "option" }));
     list.hidden = !options.length;
     input.ariaExpanded = String(!list.hidden);
-    select(-1);
+    select(options.findIndex((option) => option.textContent === marked));
   }
 
   /** @param {number} at */

@@ -124,7 +124,7 @@ async function point(place) {
   if (!current) return;
   const { shadow, pixel } = current;
   const bases = ["raw", "barcode"].includes(shadow.basis) ? ["raw", "barcode"] : [shadow.basis];
-  const group = shadow.root.closest("[data-words], figure") ?? shadow.root;
+  const group = shadow.root.closest("[data-words]") ?? shadow.root.closest("figure") ?? shadow.root;
   for (const other of findAll(group, PICTURES).map(shadowOf)) {
     if (!bases.includes(other.basis)) continue;
     await other.outline([pixel], "cursor");

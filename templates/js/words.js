@@ -83,6 +83,7 @@ export function start(root) {
     const compared = await Promise.allSettled(others.map((other) => comparison(other, { title, vector, values }, basis)));
     const rows = compared.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     find(root, ".rows").replaceChildren(...rows);
+    root.dispatchEvent(new Event("redrawn", { bubbles: true }));
     find(root, ".comparisons").hidden = !rows.length;
     for (const outcome of compared) if (outcome.status === "rejected") throw outcome.reason;
   });

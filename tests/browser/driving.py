@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 WORDS, DIMENSIONS = "report/explore/", "report/explore/dimensions/"
 

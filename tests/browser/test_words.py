@@ -30,7 +30,9 @@ NEAREST_AFTER_EDITS = """async ([script, jobs]) => {
   const { edited, loadSearch, vectorOf } = await import(script);
   const search = await loadSearch(() => {});
   const found = [];
-  for (const [row, edits] of jobs) found.push(search(await edited(await vectorOf(row), edits), row));
+  for (const [row, edits] of jobs) {
+    found.push(search(await edited(await vectorOf(row), edits), row));
+  }
   return found.map((list) => list[0].word);
 }"""
 
