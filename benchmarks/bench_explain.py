@@ -16,8 +16,7 @@ from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.inversions import smallest_inversions
 from conceptual_shadows.analysis.mistakes.tally import tally_corpus
 from conceptual_shadows.analysis.sentences import Sentence
-from conceptual_shadows.report.data_files import to_csv
-from conceptual_shadows.report.figures.explanations import columns
+from conceptual_shadows.report.figures.explanations import tokens_csv
 from conceptual_shadows.sources.brown import read_brown
 from conceptual_shadows.sources.corpora import read_corpus
 from conceptual_shadows.sources.downloads import corpus_folder
@@ -108,7 +107,7 @@ def all_mistakes(file: Path) -> tuple[float, float]:
     """Processor seconds and peak megabytes, from loading the tagger to the finished CSV."""
     tagger = load_tagger("en_core_web_sm")
     tally = tally_corpus(read_corpus(file, tagger.head.labels, tagger.tokenize), tagger, 0)
-    to_csv(columns(tally.mistakes, "gold", quoted=True))
+    tokens_csv(tally.mistakes, "gold", quoted=True)
     return time.process_time(), peak_megabytes()
 
 

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from conceptual_shadows.analysis.explaining.contrast import Corpus
 from conceptual_shadows.analysis.grid import random_layout
 from conceptual_shadows.analysis.mistakes import pairs, tally
+from conceptual_shadows.analysis.mistakes.rows import Rows
 from conceptual_shadows.analysis.mistakes.study import study_mistakes
 from conceptual_shadows.analysis.mistakes.tally import tally_corpus
 from conceptual_shadows.analysis.sentences import Sentence
-from conceptual_shadows.report.figures.explanations import matrix
+from conceptual_shadows.report.figures.explanations import matrix, tokens_csv
 from errors.toy import ToyTagger, tagged
 
 TOY = ToyTagger()
@@ -64,7 +65,8 @@ def test_chunks_add_up(drawn):
     assert np.array_equal(in_chunks.pairs.samples, whole.pairs.samples)
     assert np.allclose(in_chunks.pairs.means, whole.pairs.means)
     for name in ("sentence", "position", "inversions"):
-        assert getattr(in_chunks.mistakes, name) == getattr(whole.mistakes, name)
+        assert getattr(sum(in_chunks.mistakes, Rows()), name) == getattr(*whole.mistakes, name)
+    assert tokens_csv(in_chunks.mistakes, "gold", True) == tokens_csv(whole.mistakes, "gold", True)
     assert in_chunks.doubts.probability == pytest.approx(whole.doubts.probability)
 
 

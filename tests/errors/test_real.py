@@ -91,7 +91,7 @@ def test_the_web_treebank(web_text):
         texts = [" ".join(tree.metadata["text"].split()) for tree in conllu.parse_incr(lines)]
     assert [sentence.text for sentence in sentences] == texts
     tally = tally_corpus(sentences, tagger, seed=0)
-    assert (len(tally.mistakes.word), sum(tally.pairs.counts.values())) == (1_839, 25_147)
+    assert (sum(map(len, tally.mistakes)), sum(tally.pairs.counts.values())) == (1_839, 25_147)
 
 
 def test_real_mistakes_against_brute_force(web_text):

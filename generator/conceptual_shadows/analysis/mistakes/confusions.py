@@ -1,17 +1,22 @@
 """The main confusions: what their mistakes look like, and which dimensions recur in them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from conceptual_shadows.analysis.explaining.worked import Worked
-from conceptual_shadows.analysis.mistakes.held_out import HeldOut, held_out_test, recurring
-from conceptual_shadows.analysis.mistakes.tally import Rows, Tally
+from conceptual_shadows.analysis.explicit import is_explicit
+from conceptual_shadows.analysis.mistakes.examples import Place
+from conceptual_shadows.analysis.mistakes.held_out import HeldOut, commonest, held_out_test
+from conceptual_shadows.analysis.mistakes.rows import Rows
+from conceptual_shadows.analysis.mistakes.tally import Tally
 from conceptual_shadows.analysis.tags import known_tags
 
 LISTED_WORDS = 8
 LISTED_DIMENSIONS = 6
+EASY_LENGTH = 10  # words: enough for a context, and quick to read
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +39,46 @@ class Confusion:
     examples: list[Worked]
 
 
-def main_confusions(tally: Tally, count: int) -> dict[tuple[str, str], Rows]:
-    """The commonest confusions whose gold tag the tagger could have given, with their mistakes."""
+@dataclass
+class Counts:
+    """Of one confusion's mistakes."""
+
+    gold: str
+    predicted: str
+    words: Counter[str] = field(default_factory=Counter)
+    dimensions: Counter[int] = field(default_factory=Counter)  # in their smallest inversions
+    # For each word, its mistake in the sentence that is easiest to read: strain, and place.
+    easiest: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+
+    def add(self, rows: Rows, row: int) -> None:
+        word = rows.word[row].lower()
+        self.words[word] += 1
+        self.dimensions.update(map(int, rows.inversions[row].split()))
+        use = abs(rows.length[row] - EASY_LENGTH), rows.sentence[row], rows.position[row]
+        self.easiest[word] = min(use, self.easiest.get(word, use))
+
+    def typical(self, count: int) -> list[Place]:
+        """One mistake for each of the commonest words."""
+        words = (word for word, _ in self.words.most_common() if not is_explicit(word))
+        return [(*self.easiest[word][1:], self.gold) for word in islice(words, count)]
+
+
+def main_confusions(tally: Tally, count: int) -> list[Counts]:
+    """The commonest confusions whose gold tag the tagger could have given."""
     known = set(known_tags(tally.head.labels))
     keys = [(g, p) for g, p in tally.pairs.counts if g is not None and g != p and g in known]
-    members: dict[tuple[str, str], list[int]] = {key: [] for key in keys[:count]}
-    for row, key in enumerate(zip(tally.mistakes.expected, tally.mistakes.predicted, strict=True)):
-        if key in members:
-            members[key].append(row)
-    return {key: tally.mistakes.take(rows) for key, rows in members.items()}
+    main = {key: Counts(*key) for key in keys[:count]}
+    for rows in tally.mistakes:
+        for row, key in enumerate(zip(rows.expected, rows.predicted, strict=True)):
+            if key in main:
+                main[key].add(rows, row)
+    return list(main.values())
 
 
-def describe_confusion(rows: Rows, tally: Tally, examples: list[Worked], seed: int) -> Confusion:
-    gold, predicted, pairs = rows.expected[0], rows.predicted[0], tally.pairs
-    counts = recurring(map(int, chosen.split()) for chosen in rows.inversions)
+def describe_confusion(
+    counts: Counts, tally: Tally, examples: list[Worked], seed: int
+) -> Confusion:
+    gold, predicted, pairs = counts.gold, counts.predicted, tally.pairs
 
     def group(key: tuple[str, str]) -> Group:
         return Group(pairs.counts.get(key, 0), pairs.mean(key))
@@ -58,9 +89,9 @@ def describe_confusion(rows: Rows, tally: Tally, examples: list[Worked], seed: i
         mistakes=group((gold, predicted)),
         right_gold=group((gold, gold)),
         right_predicted=group((predicted, predicted)),
-        words=Counter(word.lower() for word in rows.word).most_common(LISTED_WORDS),
-        recurring=counts[:LISTED_DIMENSIONS],
-        by_chance=sum(count for _, count in counts) / tally.head.dimensions,
+        words=counts.words.most_common(LISTED_WORDS),
+        recurring=commonest(counts.dimensions)[:LISTED_DIMENSIONS],
+        by_chance=counts.dimensions.total() / tally.head.dimensions,
         test=held_out_test(pairs, gold, predicted, tally.head, seed),
         examples=examples,
     )

@@ -1,7 +1,6 @@
 """A test of the explanations: do dimensions learned on some mistakes mend the others?"""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,9 +34,8 @@ class HeldOut:
     net: float  # right tags gained, were every token with the predicted tag inverted
 
 
-def recurring(sets: Iterable[Iterable[int]]) -> list[tuple[int, int]]:
-    """Each dimension and the number of sets that hold it, commonest first."""
-    counts = Counter(dimension for chosen in sets for dimension in chosen)
+def commonest(counts: Counter[int]) -> list[tuple[int, int]]:
+    """Ties go by number, not by the order in which the tokens came."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
@@ -50,7 +48,8 @@ def held_out_test(
     learning, testing = np.array_split(mistakes, 2)
     wanted = np.tile(labels_with(gold, head.labels), (len(learning), 1))
     found = smallest_inversions(learning, head, wanted).dimensions
-    learned = [d for d, _ in recurring(filter(None, found))[:LEARNED_DIMENSIONS]]
+    counts = Counter(dimension for chosen in found for dimension in chosen or ())
+    learned = [d for d, _ in commonest(counts)[:LEARNED_DIMENSIONS]]
     if not learned:
         return None
     rng = np.random.default_rng(seed)

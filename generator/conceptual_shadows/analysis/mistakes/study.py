@@ -15,9 +15,10 @@ from conceptual_shadows.analysis.mistakes.confusions import (
     describe_confusion,
     main_confusions,
 )
-from conceptual_shadows.analysis.mistakes.examples import typical, work_examples
+from conceptual_shadows.analysis.mistakes.examples import work_examples
 from conceptual_shadows.analysis.mistakes.held_out import Effect
-from conceptual_shadows.analysis.mistakes.tally import Rows, Tally
+from conceptual_shadows.analysis.mistakes.rows import Ledger, Rows, pack
+from conceptual_shadows.analysis.mistakes.tally import Tally
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.tags import known_tags
 
@@ -55,7 +56,7 @@ class MistakesStudy:
     layout: Layout
     scale: float
     head: LinearHead = field(metadata=BULK)
-    all_mistakes: Rows = field(metadata=BULK)
+    all_mistakes: Ledger = field(metadata=BULK)
     all_doubts: Rows = field(metadata=BULK)
 
 
@@ -71,22 +72,23 @@ def study_mistakes(
     seed: int,
 ) -> MistakesStudy:
     if not corpus.quotable:
-        mistaken, doubted = tally.mistakes.without_context(), tally.doubts.without_context()
-        tally = replace(tally, mistakes=mistaken, doubts=doubted)
+        bare = pack(rows.without_context() for rows in tally.mistakes)
+        tally = replace(tally, mistakes=bare, doubts=tally.doubts.without_context())
     matrix = [(g, p, count) for (g, p), count in tally.pairs.counts.items() if g is not None]
     gold: Counter[str] = Counter()
     for tag, _, count in matrix:
         gold[tag] += count
-    tagged, mistakes = gold.total(), len(tally.mistakes.word)
+    tagged, mistakes = gold.total(), sum(count for g, p, count in matrix if g != p)
     untagged = sum(tally.pairs.counts.values()) - tagged
-    main = list(main_confusions(tally, confusions).values())
-    doubts = tally.doubts.take(range(min(LISTED_DOUBTS, len(tally.doubts.word))))
-    showable = [row for row, word in enumerate(doubts.word) if not is_explicit(word)]
-    chosen = [doubts.take(showable[:examples]), *(typical(rows, examples) for rows in main)]
+    main = main_confusions(tally, confusions)
+    doubts = tally.doubts.take(range(min(LISTED_DOUBTS, len(tally.doubts))))
+    places = zip(doubts.sentence, doubts.position, doubts.expected, strict=True)
+    showable = [at for at, word in zip(places, doubts.word, strict=True) if not is_explicit(word)]
+    chosen = [showable[:examples], *(counts.typical(examples) for counts in main)]
     doubt_examples, *worked = work_examples(chosen, corpus, model, seed)
     described = [
-        describe_confusion(rows, tally, cases, seed)
-        for rows, cases in zip(main, worked, strict=True)
+        describe_confusion(counts, tally, cases, seed)
+        for counts, cases in zip(main, worked, strict=True)
     ]
     tests = [confusion.test for confusion in described if confusion.test]
     return MistakesStudy(
@@ -116,8 +118,11 @@ def study_mistakes(
 
 def _sizes(tally: Tally) -> Sizes:
     known = set(known_tags(tally.head.labels))
-    unknown = Counter(tag for tag in tally.mistakes.expected if tag not in known)
-    sizes = Counter(len(chosen.split()) for chosen in tally.mistakes.inversions)
+    unknown: Counter[str] = Counter()
+    sizes: Counter[int] = Counter()
+    for rows in tally.mistakes:
+        unknown.update(tag for tag in rows.expected if tag not in known)
+        sizes.update(len(chosen.split()) for chosen in rows.inversions)
     return Sizes(
         exact=[sizes[size] for size in range(1, EXACT_UP_TO + 1)],
         more=sum(count for size, count in sizes.items() if size > EXACT_UP_TO),

@@ -1,13 +1,15 @@
 """Tables for the Case studies and Mistakes pages."""
 
+import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from conceptual_shadows.analysis.inversions import EXACT_UP_TO
-from conceptual_shadows.analysis.mistakes.tally import Rows
+from conceptual_shadows.analysis.mistakes.rows import Rows
 from conceptual_shadows.analysis.tags import part_of_speech
+from conceptual_shadows.report.data_files import to_csv
 
 MATRIX_TAGS = 14
 Cell = tuple[str, str, int]
@@ -50,8 +52,16 @@ def matrix_columns(cells: Sequence[Cell]) -> dict[str, Sequence[Any]]:
     return dict(zip(("gold", "predicted", "tokens"), zip(*cells, strict=True), strict=True))
 
 
-def columns(rows: Rows, expected: str, quoted: bool) -> dict[str, Sequence[Any]]:
+def tokens_csv(batches: Iterable[Rows], expected: str, quoted: bool) -> bytes:
     """`expected` heads the column of the tag that the inversions lead to."""
+    file = io.BytesIO()
+    for rows in batches:
+        table = to_csv(_columns(rows, expected, quoted))
+        file.write(table.partition(b"\n")[2] if file.tell() else table)  # one header in all
+    return file.getvalue()
+
+
+def _columns(rows: Rows, expected: str, quoted: bool) -> dict[str, Sequence[Any]]:
     sizes = (len(chosen.split()) for chosen in rows.inversions)
     return {
         "sentence": rows.sentence,
