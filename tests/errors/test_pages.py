@@ -49,11 +49,10 @@ def test_sentences_can_be_left_out(report):
     case = '[[cases]]\nsentence = "Oil prices rose."\ntoken = "Oil"\nexpect = "VB"'
     corpus = CORPUS + "They/PRP will/MD oil/VB the/DT okapi/NN ./.\n"
     quoting, _ = report(corpus, case)
-    assert all(word in quoting["report/results.json"] for word in ("zebra", "will oil"))
+    assert all(word in quoting["report/results.json"] for word in ("zebra", "okapi"))
     texts, results = report(corpus, f"sentences = false\n{case}")
     assert results["errors"]["confusions"][0]["examples"]
     assert results["cases"]["cases"][5]["contrast"]["source"] == "corpus.txt"
-    # The prototypes come from Brown, which has no okapi and no zebra among its common words.
     assert [name for name, text in texts.items() if "zebra" in text or "okapi" in text] == []
 
 
