@@ -29,13 +29,14 @@ def read_taxonomy(folder: Path) -> Taxonomy:
             categories.append(int(category))
             pointers += [(number, *pointer) for pointer in _POINTER.findall(rest)]
     lemmas: dict[str, int] = {}
-    senses: list[int] = []
+    owners, senses = [], []
     for part, letter in PARTS.items():
         for line in _lines(folder / f"index.{part}"):
             fields = line.split()
             lemma = lemmas.setdefault(fields[0], len(lemmas))
             for offset in fields[-int(fields[2]) :]:
-                senses += lemma, numbers[letter + offset]
+                owners.append(lemma)
+                senses.append(numbers[letter + offset])
 
     def links(symbol: str) -> np.ndarray:
         pairs = [(n, numbers[part + to]) for n, kind, to, part in pointers if kind[0] == symbol]
@@ -43,7 +44,8 @@ def read_taxonomy(folder: Path) -> Taxonomy:
 
     return Taxonomy(
         lemmas=list(lemmas),
-        senses=np.array(senses, np.int32).reshape(-1, 2),
+        senses=np.array(senses, np.int32)[np.argsort(owners, kind="stable")],
+        starts=np.append(0, np.bincount(owners).cumsum()),
         heads=np.array([lemmas[head] for head in heads], np.int32),
         parts="".join(key[0] for key in numbers),
         categories=np.array(categories, np.uint8),

@@ -28,6 +28,11 @@ class Fit:
     heights: np.ndarray  # their values
     profiles: np.ndarray  # each axis's mean unit vector of those rows, at length one
 
+    def chance_cosine(self) -> float:
+        """The mean cosine between the profiles of two different axes."""
+        similarity = self.profiles @ self.profiles.T
+        return float(similarity[np.triu_indices(len(similarity), 1)].mean())
+
 
 def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     """Axes that point toward their long tail, laid out so that related ones are neighbours."""

@@ -32,6 +32,7 @@ class Naming:
     threshold: float  # the coherence that a name takes
     control: float  # the best coherence of a random direction
     core_words: int
+    random_directions: int = RANDOM_DIRECTIONS
 
 
 def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed: int) -> Naming:

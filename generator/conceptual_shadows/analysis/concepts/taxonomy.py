@@ -17,7 +17,8 @@ PARTS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 @dataclass(frozen=True, eq=False)
 class Taxonomy:
     lemmas: list[str]
-    senses: np.ndarray  # rows of (lemma, synset); a lemma's commonest sense comes first
+    senses: np.ndarray  # the synsets of each lemma in turn, its commonest sense first
+    starts: np.ndarray  # where each lemma's senses start, and where the last one's end
     heads: np.ndarray  # each synset's first lemma
     parts: str  # each synset's part of speech: n, v, a or r
     categories: np.ndarray  # each synset's place in `category_names`
@@ -30,8 +31,8 @@ class Taxonomy:
         return dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
 
     def meanings(self, lemma: str, part: str) -> list[int]:
-        synsets = self.senses[self.senses[:, 0] == self.positions.get(lemma, -1), 1]
-        return [synset for synset in synsets.tolist() if self.parts[synset] == part]
+        synsets = self.senses_of([lemma])[:, 1].tolist()
+        return [synset for synset in synsets if self.parts[synset] == part]
 
     def name(self, synset: int) -> str:
         lemma, part = self.lemmas[self.heads[synset]], self.parts[synset]
@@ -44,27 +45,38 @@ class Taxonomy:
             return np.frombuffer(self.parts.encode(), np.uint8) == ord(PARTS[name])
         if name in self.category_names:
             return self.categories == self.category_names.index(name)
-        inside = np.zeros(len(self.heads), bool)
-        inside[self._find(name)] = True
-        below, above = self.hypernyms.T
-        while len(reached := below[inside[above] & ~inside[below]]):
-            inside[reached] = True
-        return inside
+        return self._below([self._find(name)])
 
-    def terms(self, synsets: np.ndarray) -> np.ndarray:
-        """These synsets, with the terms of any that is a subject: `music` brings `allegro`."""
-        inside = synsets.copy()
-        inside[self.domains[synsets[self.domains[:, 1]], 0]] = True
+    def with_terms(self, names: Sequence[str]) -> np.ndarray:
+        """The synsets of any of these classes, and their terms: `music.n.01` brings `allegro`."""
+        inside = np.any([self.synsets(name) for name in names], axis=0)
+        subjects = [self._find(name) for name in names if SYNSET_NAME.fullmatch(name)]
+        inside[self.domains[self._below(subjects)[self.domains[:, 1]], 0]] = True
         return inside
 
     def senses_of(self, words: Sequence[str]) -> np.ndarray:
         """Rows of (place in `words`, synset), by place, with a word's commonest sense first."""
-        lemmas = np.array([self.positions.get(w.lower().replace(" ", "_"), -1) for w in words])
-        order = np.argsort(self.senses[:, 0], kind="stable")
-        first, last = np.searchsorted(self.senses[order, 0], [lemmas, lemmas + 1])
-        places = np.repeat(np.arange(len(words)), last - first)
-        at = np.arange(len(places)) + (last - np.cumsum(last - first))[places]
-        return np.stack([places, self.senses[order[at], 1]], axis=1)
+        keys = (word.lower().replace(" ", "_") for word in words)
+        lemmas = np.array([self.positions.get(key, -1) for key in keys], np.intp)
+        counts = np.where(lemmas < 0, 0, self.starts[lemmas + 1] - self.starts[lemmas])
+        places = np.repeat(np.arange(len(words)), counts)
+        at = np.arange(len(places)) + (self.starts[lemmas + 1] - np.cumsum(counts))[places]
+        return np.stack([places, self.senses[at]], axis=1)
+
+    def _below(self, synsets: list[int]) -> np.ndarray:
+        inside = np.zeros(len(self.heads), bool)
+        while synsets:
+            inside[synsets] = True
+            starts, children = self._children
+            reached = (c for s in synsets for c in children[starts[s] : starts[s + 1]])
+            synsets = list({child for child in reached if not inside[child]})
+        return inside
+
+    @cached_property
+    def _children(self) -> tuple[list[int], list[int]]:
+        """Where each synset's children start, in a list of all children."""
+        children, parents = self.hypernyms[np.argsort(self.hypernyms[:, 1], kind="stable")].T
+        return np.searchsorted(parents, np.arange(len(self.heads) + 1)).tolist(), children.tolist()
 
     def _find(self, name: str) -> int:
         match = SYNSET_NAME.fullmatch(name)

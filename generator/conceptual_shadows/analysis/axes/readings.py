@@ -1,0 +1,61 @@
+"""Reading a word as its strongest named axes, and finding words that light several regions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptual_shadows.analysis.axes.basis import ReadableAxes
+from conceptual_shadows.analysis.axes.regions import Region
+from conceptual_shadows.analysis.examples import Example
+from conceptual_shadows.analysis.explicit import is_explicit
+from conceptual_shadows.analysis.neighbours import top_indices
+from conceptual_shadows.analysis.vocabulary import Vocabulary
+
+LIT = 3.0  # standard deviations
+SENSES = ("bass", "apple", "jaguar", "mouse")
+COMMON_WORDS = 5000
+
+
+@dataclass(frozen=True)
+class Light:
+    label: str  # of a region
+    axis: int  # the brightest there
+
+
+@dataclass(frozen=True)
+class Reading:
+    word: str
+    raw: np.ndarray
+    values: np.ndarray
+    strongest: list[int]  # named axes
+    lights: list[Light]  # brightest first
+
+
+def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) -> Reading:
+    values = readable.axes.transform(example.vector)
+    label_of = {axis: region.label for region in regions for axis in region.axes}
+    lights: dict[str, Light] = {}
+    for axis in readable.strongest(values, len(values)):
+        if values[axis] >= LIT and axis in label_of:
+            lights.setdefault(label_of[axis], Light(label_of[axis], axis))
+    strongest = readable.strongest(values, 4)
+    return Reading(example.word, example.vector, values, strongest, list(lights.values()))
+
+
+def second_lights(vectors: np.ndarray, readable: ReadableAxes, regions: list[Region]) -> np.ndarray:
+    """How bright each vector's second brightest region is."""
+    values = readable.axes.transform(vectors)
+    brightest = {region.label: np.zeros(len(values)) for region in regions}
+    for region in regions:
+        here = values[:, region.axes].max(axis=1)
+        brightest[region.label] = np.maximum(brightest[region.label], here)
+    return np.sort([*np.zeros((2, len(values))), *brightest.values()], axis=0)[-2]
+
+
+def words_with_senses(vocabulary: Vocabulary, second: np.ndarray) -> list[str]:
+    """The well-known English ones; then the words whose `second` region is brightest."""
+    known = [word for word in SENSES if vocabulary.english and vocabulary.find(word) is not None]
+    found = (vocabulary.words[row] for row in top_indices(second, 50) if second[row] >= LIT)
+    fit = [word for word in found if word.isalpha() and len(word) > 2 and not is_explicit(word)]
+    return list(dict.fromkeys(known + fit))[: len(SENSES)]
