@@ -1,14 +1,15 @@
 """Finding room for each region's label on the atlas."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 STEPS = 8  # positions tried along a pixel's side
-LETTER_WIDTH, LINE_HEIGHT = 0.54, 1.15  # in font sizes
-NARROW_LETTERS = set("fijlrt ,.'")
+LINE_HEIGHT = 1.15  # in font sizes
 GOOD_COVER = 0.96
+SIZE_BY_AREA = 0.125  # so that a short word does not make a small region look important
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,13 @@ class Label:
 
 def text_width(text: str) -> float:
     """An estimate in font sizes: only the browser knows the font."""
-    return sum(
-        0.34 if letter in NARROW_LETTERS else 1 if ord(letter) > 0x2E80 else LETTER_WIDTH * wide
-        for letter in text
-        for wide in [1.5 if letter in "mw" or letter.isupper() else 1.1]
-    )
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) == "W":
+        return 1.0
+    return 0.34 if letter in "fijlrt ,.'" else 0.82 if letter in "mw" or letter.isupper() else 0.59
 
 
 def place_labels(
@@ -43,12 +46,17 @@ def place_labels(
     for text, mask in areas:
         inside = np.kron(mask, np.ones((STEPS, STEPS), bool))
         room = _Room(inside, taken)
-        attempts = [(size, False, GOOD_COVER) for size in sizes]
-        attempts += [(sizes[-1], False, 0.8), (sizes[-1], True, GOOD_COVER)]
+        largest = max(sizes[-1], SIZE_BY_AREA * mask.sum() ** 0.3 * mask.shape[1] ** 0.4)
+        attempts = [(size, False, GOOD_COVER) for size in sizes if size <= largest]
+        attempts += [(sizes[-1], False, 0.88), (sizes[-1], True, GOOD_COVER)]
         attempts += [(sizes[-1], False, least_cover)]
         labels.append(None)
         for size, upright, cover in attempts:
-            box = np.ceil(np.array([LINE_HEIGHT, text_width(text) + 0.3]) * size * STEPS)
+            box = np.ceil(
+                np.array([LINE_HEIGHT, text_width(text) + (0.6 if cover == GOOD_COVER else 0.2)])
+                * size
+                * STEPS
+            )
             height, width = map(int, box[::-1] if upright else box)
             if corner := room.best(height, width, cover):
                 top, left = corner

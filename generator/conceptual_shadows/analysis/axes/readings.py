@@ -13,7 +13,7 @@ from conceptual_shadows.analysis.neighbours import top_indices
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 LIT = 3.0  # standard deviations
-SENSES = ("bass", "apple", "jaguar", "mouse")
+SENSES = ("bass", "apple", "jaguar", "python")
 COMMON_WORDS = 5000
 
 
@@ -21,6 +21,7 @@ COMMON_WORDS = 5000
 class Light:
     label: str  # of a region
     axis: int  # the brightest there
+    patch: list[int]  # the region's axes that touch it
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,12 @@ class Reading:
 
 def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) -> Reading:
     values = readable.axes.transform(example.vector)
-    label_of = {axis: region.label for region in regions for axis in region.axes}
+    homes = {axis: (r.label, patch) for r in regions for patch in r.patches for axis in patch}
     lights: dict[str, Light] = {}
     for axis in readable.strongest(values, len(values)):
-        if values[axis] >= LIT and axis in label_of:
-            lights.setdefault(label_of[axis], Light(label_of[axis], axis))
+        if values[axis] >= LIT and axis in homes:
+            label, patch = homes[axis]
+            lights.setdefault(label, Light(label, axis, patch))
     strongest = readable.strongest(values, 4)
     return Reading(example.word, example.vector, values, strongest, list(lights.values()))
 
@@ -46,11 +48,8 @@ def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) ->
 def second_lights(vectors: np.ndarray, readable: ReadableAxes, regions: list[Region]) -> np.ndarray:
     """How bright each vector's second brightest region is."""
     values = readable.axes.transform(vectors)
-    brightest = {region.label: np.zeros(len(values)) for region in regions}
-    for region in regions:
-        here = values[:, region.axes].max(axis=1)
-        brightest[region.label] = np.maximum(brightest[region.label], here)
-    return np.sort([*np.zeros((2, len(values))), *brightest.values()], axis=0)[-2]
+    brightest = [values[:, region.axes].max(axis=1) for region in regions]
+    return np.sort([*np.zeros((2, len(values))), *brightest], axis=0)[-2]
 
 
 def words_with_senses(vocabulary: Vocabulary, second: np.ndarray) -> list[str]:

@@ -1,4 +1,4 @@
-"""Regions of the atlas: touching axes that share a topic."""
+"""Regions of the atlas: axes that share a topic."""
 
 from dataclasses import dataclass
 
@@ -23,6 +23,7 @@ TABOO_LABEL = "taboo"
 class Region:
     label: str
     axes: list[int]
+    patches: list[list[int]]  # the same axes, split where they do not touch; largest first
     is_topic: bool  # else the label is only a typical word
     share: float | None = None  # of its axes' top words, in the topic's WordNet classes
     expected: float | None = None  # the same share of all words
@@ -34,26 +35,35 @@ def find_regions(
     """Topics first, in the order of `TOPICS`; then groups of the other named axes."""
     taboo = np.array([bool(name and name.startswith(TABOO)) for name in names])
     free = np.array([name is not None for name in names]) & ~taboo
-    smallest = int(np.clip(len(names) // 50, 1, 3))
     regions = []
     if taxonomy:
         inside = _topic_words(vocabulary, taxonomy)
-        topics = _topic_of_axes(fit, vocabulary, inside)
+        topics = np.where(free, _topic_of_axes(fit, vocabulary, inside), -1)
         for number, label in enumerate(TOPICS):
-            for rank, patch in enumerate(_patches(fit, free & (topics == number))):
-                if rank == 0 or len(patch) >= smallest:
-                    share = float(inside[number, fit.top[patch]].mean())
-                    regions.append(Region(label, patch, True, share, float(inside[number].mean())))
+            if axes := np.flatnonzero(topics == number).tolist():
+                shares = float(inside[number, fit.top[axes]].mean()), float(inside[number].mean())
+                regions.append(Region(label, axes, _patches(fit, axes), True, *shares))
         free &= topics < 0
-    regions += [Region(TABOO_LABEL, p, True) for p in _patches(fit, taboo) if len(p) >= smallest]
-    patches = [patch for cluster in _clusters(fit, free) for patch in _patches(fit, cluster)]
-    for patch in sorted(patches, key=len, reverse=True):
-        if len(patch) >= smallest:
-            rows = np.unique(fit.top[patch])
-            words = typical_words(rows, vocabulary, vocabulary.vectors[rows] - fit.axes.mean)
-            label = next((word for word in words[:10] if len(word) <= LONGEST_LABEL), words[0])
-            regions.append(Region(shortened(label, LONGEST_LABEL), patch, False))
+    if axes := np.flatnonzero(taboo).tolist():
+        regions.append(Region(TABOO_LABEL, axes, _patches(fit, axes), True))
+    for axes in sorted(_clusters(fit, free), key=len, reverse=True):
+        patches = _patches(fit, axes)
+        if len(patches[0]) >= smallest_patch(len(names)):
+            label = _typical_label(fit, axes, vocabulary, {region.label for region in regions})
+            regions.append(Region(label, axes, patches, False))
     return regions
+
+
+def smallest_patch(axes: int) -> int:
+    """Smaller patches than this would only clutter a map of so many axes."""
+    return int(np.clip(axes // 50, 1, 3))
+
+
+def _typical_label(fit: Fit, axes: list[int], vocabulary: Vocabulary, taken: set[str]) -> str:
+    rows = np.unique(fit.top[axes])
+    words = typical_words(rows, vocabulary, vocabulary.vectors[rows] - fit.axes.mean)
+    plain = (w for w in words[:20] if w.isalpha() and 2 < len(w) <= LONGEST_LABEL)
+    return next((word for word in plain if word not in taken), shortened(words[0], LONGEST_LABEL))
 
 
 def _topic_words(vocabulary: Vocabulary, taxonomy: Taxonomy) -> np.ndarray:
@@ -79,27 +89,25 @@ def _topic_of_axes(fit: Fit, vocabulary: Vocabulary, inside: np.ndarray) -> np.n
     return np.where(passes.any(axis=1), scores.argmax(axis=1), -1)
 
 
-def _clusters(fit: Fit, among: np.ndarray) -> list[np.ndarray]:
-    """Groups of alike axes, each as a true or false per axis."""
+def _clusters(fit: Fit, among: np.ndarray) -> list[list[int]]:
+    """Groups of alike axes, among those that are true."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if among.sum() < 2:
-        return [among]
+        return np.argwhere(among).tolist()
     similarity = fit.profiles @ fit.profiles.T
     chance = fit.chance_cosine()
     level = chance + CLUSTER_LEVEL * (fit.axes.layout.score(similarity) - chance)
     distances = 1 - similarity[np.ix_(among, among)][np.triu_indices(among.sum(), 1)]
     groups = np.zeros(len(among), int)
     groups[among] = fcluster(linkage(distances.clip(0), "average"), 1 - max(level, 0.2), "distance")
-    return [groups == group for group in range(1, groups.max() + 1)]
+    return [np.flatnonzero(groups == group).tolist() for group in range(1, groups.max() + 1)]
 
 
-def _patches(fit: Fit, chosen: np.ndarray) -> list[list[int]]:
-    """The chosen axes, split into patches that touch by an edge or a corner; largest first."""
+def _patches(fit: Fit, axes: list[int]) -> list[list[int]]:
     from scipy import ndimage
 
-    layout = fit.axes.layout
-    grid, count = ndimage.label(layout.picture(chosen) == 1, np.ones((3, 3)))
-    patch_of = grid[layout.cells[:, 0], layout.cells[:, 1]]
-    patches = [np.flatnonzero(patch_of == patch).tolist() for patch in range(1, count + 1)]
+    occupants = fit.axes.layout.occupants()
+    grid, count = ndimage.label(np.isin(occupants, axes))
+    patches = [occupants[grid == patch].tolist() for patch in range(1, count + 1)]
     return sorted(patches, key=len, reverse=True)

@@ -13,7 +13,7 @@ from conceptual_shadows.analysis.axes.regions import Region
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.analysis.examples import Examples, choose_examples
 from conceptual_shadows.analysis.grid import Layout
-from conceptual_shadows.analysis.layout_study import ceiling
+from conceptual_shadows.analysis.layout_study import best_partners
 from conceptual_shadows.analysis.neighbours import coherence, top_of_columns
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.vocabulary import Vocabulary
@@ -107,4 +107,4 @@ def compare_neighbours(fit: Fit) -> Neighbours | None:
     if len(fit.profiles) < 2:
         return None
     similarity, layout = fit.profiles @ fit.profiles.T, fit.axes.layout
-    return Neighbours(layout.score(similarity), fit.chance_cosine(), ceiling(similarity, layout))
+    return Neighbours(layout.score(similarity), fit.chance_cosine(), best_partners(similarity))

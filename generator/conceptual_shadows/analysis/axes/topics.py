@@ -25,8 +25,8 @@ TOPICS = {
     "chemistry": "chemistry.n.01 compound.n.02 chemical_element.n.01 chemical_process.n.01",
     "biology": "biology.n.01 cell.n.02 microorganism.n.01 macromolecule.n.01 organic_process.n.01",
     "home": "furniture.n.01 home_appliance.n.01 housing.n.01 room.n.01 building_material.n.01",
-    "machines": "machine.n.01 mechanism.n.05 tool.n.01 electrical_device.n.01 "
-    "electronic_equipment.n.01",
+    "machines": "machinery.n.01 mechanism.n.05 tool.n.01 engine.n.01",
+    "electronics": "electrical_device.n.01 electronic_equipment.n.01 electronic_device.n.01",
     "military": "military.n.01 serviceman.n.01 military_unit.n.01 weapon.n.01",
     "language": "language.n.01 linguistics.n.01 grammar.n.01 language_unit.n.01 "
     "written_symbol.n.01",

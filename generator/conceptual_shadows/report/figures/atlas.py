@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.analysis.axes.readings import Light
-from conceptual_shadows.analysis.axes.regions import Region
+from conceptual_shadows.analysis.axes.regions import Region, smallest_patch
 from conceptual_shadows.analysis.axes.study import AxesStudy
 from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.report.atlas_labels import LINE_HEIGHT, Label, place_labels, text_width
 
-HUES = (65, 145, 15, 300, 240, 190, 340, 105, 270, 40, 215, 165)  # OKLCH, in order of first use
+HUES = (65, 145, 15, 300, 240, 190, 340, 100, 270, 40, 215, 165)  # OKLCH, in order of first use
 WIDE_SIZES = (0.036, 0.031, 0.027, 0.023, 0.020, 0.0175, 0.0155)  # of the map's width
 NARROW_SIZES = (0.042, 0.035, 0.029)
 TAG_SIZE = 0.038
 CORNER = 0.28
-MOST_TAGS = 4
 
 
 @dataclass(frozen=True)
@@ -38,40 +37,41 @@ class Drawing:
 
 
 def draw(study: AxesStudy, blank_text: str) -> Drawing:
-    layout, regions = study.layout, study.regions
-    masks = [_mask(layout, region.axes) for region in regions]
-    unnamed = [axis for axis, name in enumerate(study.naming.names) if name is None]
-    placed = {axis for region in regions for axis in region.axes}
-    others = sorted(set(range(len(layout.cells))) - placed - set(unnamed))
-    texts = [(region.label, mask) for region, mask in zip(regions, masks, strict=True)]
-    blank = [(blank_text, _mask(layout, unnamed))] if unnamed else []
+    """A patch that has no room for its label is drawn like the axes outside the regions."""
+    layout, names = study.layout, study.naming.names
+    patches = _patches(study)
+    unnamed = [axis for axis, name in enumerate(names) if name is None]
+    texts = [(region.label, _mask(layout, patch)) for region, patch in patches]
+    texts += [(blank_text, _mask(layout, unnamed))] * bool(unnamed)
     wide, narrow = (
-        [*place_labels(texts + blank, np.multiply(sizes, layout.shape[1]).tolist(), cover), None]
-        for sizes, cover in ((WIDE_SIZES, 0.5), (NARROW_SIZES, 0.62))
+        [*place_labels(texts, np.multiply(sizes, layout.shape[1]).tolist(), cover), None]
+        for sizes, cover in ((WIDE_SIZES, 0.7), (NARROW_SIZES, 0.62))
     )
-    return Drawing(
-        list(map(Area, regions, map(_outline, masks), _hues(regions, masks), wide, narrow)),
-        layout.cells[others].tolist(),
-        layout.cells[unnamed].tolist(),
-        wide[len(regions)],
-        narrow[len(regions)],
-    )
+    shown = [at for at in range(len(patches)) if wide[at]]
+    areas = [
+        Area(patches[at][0], _outline(texts[at][1]), hue, wide[at], narrow[at])
+        for at, hue in zip(shown, _hues([texts[at] for at in shown]), strict=True)
+    ]
+    placed = {axis for at in shown for axis in patches[at][1]}
+    others = [axis for axis, name in enumerate(names) if name is not None and axis not in placed]
+    cells = layout.cells[others].tolist(), layout.cells[unnamed].tolist()
+    return Drawing(areas, *cells, wide[len(patches)], narrow[len(patches)])
 
 
-def borders(study: AxesStudy, labels: Sequence[str] | None = None) -> str:
-    """One path around every region, or around those with these labels."""
-    chosen = (r for r in study.regions if labels is None or r.label in labels)
-    return "".join(_outline(_mask(study.layout, region.axes)) for region in chosen)
+def borders(study: AxesStudy, lights: Sequence[Light] | None = None) -> str:
+    """One path around the atlas's patches, or around the lit ones."""
+    patches = [p for _, p in _patches(study)] if lights is None else [li.patch for li in lights]
+    return "".join(_outline(_mask(study.layout, patch)) for patch in patches)
 
 
-def tags(lights: Sequence[Light], layout: Layout) -> list[Label]:
+def tags(lights: Sequence[Light], layout: Layout, large: bool) -> list[Label]:
     """Each lit region's label beside its brightest pixel, clear of the others' pixels and tags."""
     rows, columns = layout.shape
-    size = round(TAG_SIZE * columns, 2)
-    cells = [layout.cells[light.axis] + 0.5 for light in lights[:MOST_TAGS]]
+    size = round((TAG_SIZE if large else 2 * TAG_SIZE) * columns, 2)
+    cells = [layout.cells[light.axis] + 0.5 for light in lights]
     boxes = [(x, y, 0.5, 0.5) for y, x in cells]  # centres and half sizes
     labels = []
-    for light, (row, column) in zip(lights, cells, strict=False):
+    for light, (row, column) in zip(lights, cells, strict=True):
         across, down = text_width(light.label) * size / 2 + 0.15, LINE_HEIGHT * size / 2
         for right, below in ((0, -1), (0, 1), (1, 0), (-1, 0)):
             x = np.clip(column + right * (0.6 + across), across, columns - across)
@@ -83,20 +83,27 @@ def tags(lights: Sequence[Light], layout: Layout) -> list[Label]:
     return labels
 
 
+def _patches(study: AxesStudy) -> list[tuple[Region, list[int]]]:
+    """Each region's largest patch, and then its other sizeable ones."""
+    smallest = min(2, smallest_patch(len(study.layout.cells)))
+    rest = [(r, patch) for r in study.regions for patch in r.patches[1:] if len(patch) >= smallest]
+    return [(region, region.patches[0]) for region in study.regions] + rest
+
+
 def _mask(layout: Layout, axes: Sequence[int]) -> np.ndarray:
     return np.isin(layout.occupants(), axes)
 
 
-def _hues(regions: Sequence[Region], masks: Sequence[np.ndarray]) -> list[int]:
+def _hues(areas: Sequence[tuple[str, np.ndarray]]) -> list[int]:
     """One hue per label: far from the hues nearby, and otherwise one that is little used."""
-    cells = [np.argwhere(mask) for mask in masks]
+    cells = [np.argwhere(mask) for _, mask in areas]
     chosen: list[int] = []
     by_label: dict[str, int] = {}
-    for region, own in zip(regions, cells, strict=True):
+    for (label, _), own in zip(areas, cells, strict=True):
         gaps = np.array([np.abs(own[:, None] - c).max(axis=2).min() for c in cells[: len(chosen)]])
         apart = np.abs((np.array(HUES)[:, None] - np.array(chosen) + 180) % 360 - 180)
         clash = (np.exp(-apart / 30) * (0.02 + 1 / gaps**2)).sum(axis=1).round(1)
-        chosen.append(by_label.setdefault(region.label, HUES[clash.argmin()]))
+        chosen.append(by_label.setdefault(label, HUES[clash.argmin()]))
     return chosen
 
 

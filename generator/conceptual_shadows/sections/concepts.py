@@ -1,0 +1,72 @@
+"""The shadows of WordNet classes, word lists and ratings."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from conceptual_shadows.analysis.axes.fit import Fit
+from conceptual_shadows.analysis.concepts.definitions import Definition, default_definitions
+from conceptual_shadows.analysis.concepts.membership import Resolver
+from conceptual_shadows.analysis.concepts.study import ConceptsStudy, study_concepts
+from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
+from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.analysis.vocabulary import Vocabulary
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.sections.components import components
+from conceptual_shadows.sections.inputs import embeddings, seed, vocabulary
+from conceptual_shadows.sections.lexicon import taxonomy
+from conceptual_shadows.settings.concepts import Concept
+from conceptual_shadows.sources.ratings import read_ratings
+from conceptual_shadows.sources.word_lists import read_words
+from conceptual_shadows.stages import lazily, setting, stage, use
+
+_entries = setting(lambda settings: settings.concepts)
+
+
+@stage("Drawing the concepts")
+def study(
+    entries: list[Concept] = use(_entries),
+    vocabulary: Vocabulary = use(vocabulary),
+    embeddings: Callable[[], Embeddings] = lazily(embeddings),
+    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
+    fit: Fit = use(components),
+    seed: int = use(seed),
+) -> ConceptsStudy:
+    yours: dict[str, Definition] = {}
+    for definition in map(define, entries):
+        if yours.setdefault(definition.name.casefold(), definition) is not definition:
+            raise ShadowsError(
+                f"Two concepts are called {definition.name!r}. Give one a new `name`."
+            )
+    defaults = default_definitions(taxonomy(), vocabulary) if vocabulary.english else []
+    definitions = [*yours.values(), *(d for d in defaults if d.name not in yours)]
+    resolver = Resolver(definitions, vocabulary, embeddings, taxonomy)
+    return study_concepts(definitions, resolver, fit.axes, seed)
+
+
+def define(entry: Concept) -> Definition:
+    """An entry of the settings, with its files read and a name."""
+    words, ratings = entry.words, entry.ratings
+    if isinstance(ratings, Path):
+        ratings = read_ratings(ratings, entry.word_column, entry.rating_column)
+    if ratings and entry.reverse:
+        ratings = {word: -rating for word, rating in ratings.items()}
+    return Definition(
+        name=entry.name or _default_name(entry),
+        wordnet=entry.wordnet,
+        words=read_words(words) if isinstance(words, Path) else words and [*map(str.strip, words)],
+        ratings=ratings,
+        all_of=entry.all_of,
+        any_of=entry.any_of,
+        against=entry.against,
+    )
+
+
+def _default_name(entry: Concept) -> str:
+    listed = entry.words or entry.ratings or ["no words"]
+    name = (
+        entry.wordnet
+        or " and ".join(entry.all_of or ())
+        or " or ".join(entry.any_of or ())
+        or (listed.stem if isinstance(listed, Path) else ", ".join(list(listed)[:3]) + "…")
+    )
+    return f"{name} against {entry.against}" if entry.against else name
