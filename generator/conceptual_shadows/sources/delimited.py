@@ -18,6 +18,8 @@ SAMPLE_ROWS = 100
 MAX_CELL_CHARACTERS = 1 << 24
 WORD_COLUMNS = ("word", "words", "token", "tokens", "term", "terms", "phrase", "phrases", "lemma")
 USUAL_COLUMNS = (*WORD_COLUMNS, "text", "sentence", "review", "label", "name", "score", "id")
+REMARKS = ("# ", "// ", "```")
+UNIT = re.compile(r"[$¢£¥₠-₿%]|[(\[]\D*[)\]]|[A-Z]{3}")
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
@@ -41,11 +43,11 @@ def rows_of(
 ) -> Iterator[Row]:
     """The rows that are neither empty nor a comment."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=padded)
+    quote = '"' if quoted else None
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=padded)
     line = 1
     for cells in reader:
-        if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("# ")):
+        if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith(REMARKS)):
             yield line, cells
         line = reader.line_num + 1
 
@@ -126,7 +128,7 @@ def _find_header(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
 
     def is_data(row: list[str]) -> bool:
         hits = sum(is_number(row[at]) or is_missing(row[at]) for at in numeric)
-        return 2 * hits > len(numeric) and any(is_number(row[at]) for at in numeric)
+        return 2 * hits >= len(numeric) and any(is_number(row[at]) for at in numeric)
 
     top = next((at for at in range(len(rows)) if not is_title(at)), 0)
     known = (
@@ -148,7 +150,8 @@ def _find_header(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
     if header is None:
         return None, top
     short = len(rows[header][1]) == width - 1 and _counts_columns(["", *rows[header][1]])
-    return ["", *rows[header][1]] if short else table[header], header + 1
+    units = header + 1 < data and all(UNIT.fullmatch(table[header + 1][n].strip()) for n in numeric)
+    return ["", *rows[header][1]] if short else table[header], header + 1 + units
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
@@ -159,7 +162,7 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
 def _counts_columns(row: list[str]) -> bool:
     """As pandas names the columns of a matrix: 0, 1, 2 and so on."""
     digits = [cell.strip() for cell in row if cell.strip().isdigit()]
-    others = [plain_name(cell) for cell in row if not cell.strip().isdigit()]
+    others = [plain_name(cell) or cell.strip() for cell in row if not cell.strip().isdigit()]
     counting = digits in ([str(n + start) for n in range(len(digits))] for start in (0, 1))
     named = any(name in ("", *USUAL_COLUMNS) for name in others)
     return counting and len(others) <= 3 and len(digits) >= (2 if named or not others else 4)

@@ -1,9 +1,11 @@
 """Tables as people save them: CSV, TSV, JSON Lines or Parquet, with a header or without."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from conceptual_shadows.sources.files import damaged, open_bytes, open_text, rea
 from conceptual_shadows.sources.numerals import parse_numbers
 
 MAX_CELLS = 50_000_000
+REMARK_LINE = f"(?m)^({'|'.join(delimited.REMARKS)}).*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Table:
 
     path: Path
     names: list[str] | None
-    columns: list[list[str]] = field(repr=False)  # every cell as trimmed text
+    columns: list[list[str]] = field(repr=False)  # every cell as text
     lines: Sequence[int] = field(repr=False)  # where each row starts in the file
     separator: str | None = None  # None for JSON and Parquet
     typed: frozenset[int] = frozenset()  # columns that the file itself stores as numbers
@@ -67,20 +70,43 @@ class Table:
         return f"{self.path}: {'line' if self.separator else 'record'} {self.lines[row]}"
 
 
-def read_table(path: str | Path) -> Table:
+def read_table(path: str | Path, tidy: bool = True) -> Table:
+    """`tidy` trims the cells and gives accents and spaces their usual form."""
     path = Path(path)
     with open_bytes(path) as file:
         start = file.read(4096)
     if start.startswith(b"PAR1"):
-        return _read_parquet(path)
-    if is_json(start):
-        return _read_json(path)
-    return _read_delimited(path)
+        table = _read_parquet(path)
+    else:
+        table = _read_json(path) if is_json(start) else _without_total(_read_delimited(path))
+    if tidy:
+        for column in table.columns:
+            column[:] = map(as_typed, column)
+    return table
+
+
+def as_typed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip().replace("\xa0", " "))
 
 
 def is_json(start: bytes) -> bool:
-    packed = b"".join(start.removeprefix(b"\xef\xbb\xbf").split())
-    return packed.startswith((b'{"', b'[{"'))
+    content = re.sub(REMARK_LINE.encode(), b"", start.removeprefix(b"\xef\xbb\xbf"))
+    return bool(re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', content))
+
+
+def _without_total(table: Table) -> Table:
+    """A last row that is called "Total" and adds up a column is no data."""
+    if len(table) > 2 and any(
+        delimited.plain_name(c[-1]) in ("total", "sum") for c in table.columns
+    ):
+        for at in filter(table.is_numeric, range(len(table.columns))):
+            with suppress(ShadowsError):
+                values = table.numbers(at)
+                if np.isclose(np.nansum(values[:-1]), values[-1]):
+                    return replace(
+                        table, columns=[c[:-1] for c in table.columns], lines=table.lines[:-1]
+                    )
+    return table
 
 
 def _read_delimited(path: Path) -> Table:
@@ -93,7 +119,7 @@ def _read_delimited(path: Path) -> Table:
         # A quotation that never closes swallows the last, extra line.
         for row in delimited.rows_of(chain(file, ["\n", "\0"]), shape.separator, quoted):
             if row[0] >= shape.first_line:
-                cells += map(str.strip, delimited.fitted(row, shape.width, path))
+                cells += delimited.fitted(row, shape.width, path)
                 lines.append(row[0])
                 _check_size(path, len(cells))
     if row[1] != ["\0"]:
@@ -103,7 +129,9 @@ def _read_delimited(path: Path) -> Table:
         )
     columns = [cells[at : -shape.width : shape.width] for at in range(shape.width)]
     used = [
-        at for at, cells in enumerate(columns) if any(cells) or (shape.names and shape.names[at])
+        at
+        for at, cells in enumerate(columns)
+        if any(map(str.strip, cells)) or (shape.names and shape.names[at])
     ]
     names = shape.names and [shape.names[at] for at in used]
     return Table(path, names, [columns[at] for at in used], lines[:-1], shape.separator)
@@ -112,8 +140,10 @@ def _read_delimited(path: Path) -> Table:
 def _read_json(path: Path) -> Table:
     with open_text(path) as file:
         text = file.read()
+    text = re.sub(REMARK_LINE, "", text)
     whole = text.lstrip().startswith("[")
-    records, lines = [], []
+    records: list[Any] = []
+    lines: list[int] = []
     for line, part in enumerate([text] if whole else text.split("\n"), 1):
         try:
             values = json.loads(part) if whole else [json.loads(part)] if part.strip() else []
@@ -161,7 +191,10 @@ def _typed(path: Path, columns: dict[str, list[Any]], lines: Sequence[int]) -> T
         for at, values in enumerate(columns.values())
         if all(value is None or type(value) in (int, float) for value in values)
     )
-    texts = [["" if v is None else str(v).strip() for v in values] for values in columns.values()]
+    texts = [
+        ["" if v is None else str(v).encode(errors="replace").decode() for v in values]
+        for values in columns.values()
+    ]
     return Table(path, [name.strip() for name in columns], texts, lines, typed=typed)
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.delimited import WORD_COLUMNS, plain_name, rows_of
 from conceptual_shadows.sources.files import not_utf8, open_bytes, open_text
-from conceptual_shadows.sources.tables import Table, is_json, read_table
+from conceptual_shadows.sources.tables import Table, as_typed, is_json, read_table
 
 MAX_CHARACTERS = 1 << 28
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\S)")
-COMMENT = re.compile(r"^ *#+ .*", re.MULTILINE)
+COMMENT = re.compile(r"^ *(#+ |```).*", re.MULTILINE)
 
 
 def read_words(path: str | Path) -> list[str]:
@@ -26,7 +26,7 @@ def read_words(path: str | Path) -> list[str]:
         entries = table.texts(word_column(table) or 0)
     else:
         entries = _typed_entries(path)
-    words = list(dict.fromkeys(filter(None, map(str.strip, entries))))
+    words = list(dict.fromkeys(filter(None, map(as_typed, entries))))
     if not words:
         raise ShadowsError(f"{path}: holds no words. Write one word or phrase on each line.")
     return words
@@ -56,7 +56,7 @@ def _typed_entries(path: Path) -> list[str]:
         with suppress(ValueError, RecursionError):  # the list may just start with [CLS]
             return [str(word) for word in json.loads(text)]
     lines = [line for line in COMMENT.sub("", text).split("\n") if line.strip()]
-    counts = {mark: sum(mark in line.strip().strip(mark) for line in lines) for mark in "\t;,"}
+    counts = {mark: sum(mark in line.strip().rstrip(mark) for line in lines) for mark in "\t;,"}
     separator = max(counts, key=lambda mark: counts[mark])
     if 4 * counts[separator] > len(lines):
         with suppress(ShadowsError):  # rows of any length are a plain list

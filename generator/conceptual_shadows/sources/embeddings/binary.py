@@ -7,7 +7,6 @@ import numpy as np
 
 from conceptual_shadows.sources.embeddings.promises import HEADER, promised_rows
 from conceptual_shadows.sources.embeddings.rows import (
-    BLOCK_BYTES,
     MAX_LINE_BYTES,
     Rows,
     broken_promise,
@@ -15,6 +14,7 @@ from conceptual_shadows.sources.embeddings.rows import (
 )
 from conceptual_shadows.sources.files import damaged, open_bytes
 
+CACHED_BYTES = 1 << 18  # a block is copied three times, so it should fit the processor's cache
 TEXT_VALUES = re.compile(
     rb"[^\n]{0,1000}?([ \t]+[-+.,\w]+){2}[ \t\r]*(\n|\Z)|[^\n]{0,1000}?( +[-+.\de]+){20}"
 )
@@ -37,31 +37,24 @@ def read_binary(path: Path) -> Rows:
         count, dimensions = map(int, file.readline().split())
         rows = promised_rows(path, count, dimensions, bytes_per_value=4)
         rest = b""
-        while rows.count < count and (block := file.read(BLOCK_BYTES)):
-            rest = _add_records(rows, rest + block, count - rows.count)
-            if len(rest) > MAX_LINE_BYTES and rows.count < count:
+        while rows.count <= count and (block := file.read(CACHED_BYTES)):
+            rest = _add_records(rows, rest + block)
+            if len(rest) > MAX_LINE_BYTES:
                 raise damaged(path, f"word {rows.count + 1:,} never ends")
-        if rows.count < count:
-            raise broken_promise(path, count, rows.count)
-        if (rest + file.read(1024)).strip():
-            raise damaged(path, f"more follows the {count:,} words that its header promises")
+    if rows.count < count:
+        raise broken_promise(path, count, rows.count)
+    if rows.count > count or rest.strip():
+        raise damaged(path, f"more follows the {count:,} words that its header promises")
     return rows
 
 
-def _add_records(rows: Rows, data: bytes, wanted: int) -> bytes:
+def _add_records(rows: Rows, data: bytes) -> bytes:
     """Add the whole records at the start of `data`, and return what is left."""
-    size = 4 * rows.dimensions
-    last = max(len(data) - size, 0)
-    words, starts = [], []
-    at = 0
-    for _ in range(wanted):
-        space = data.find(b" ", at, last)
-        if space < 0:
-            break
-        words.append(data[at:space].lstrip(b"\n"))
-        starts.append(space + 1)
-        at = space + 1 + size
-    if words:
-        every_offset = np.ndarray((last + 1, size), np.uint8, data, strides=(1, 1))
-        rows.add(decode_words(words), every_offset[starts].view("<f4"))
-    return data[at:]
+    record = re.compile(rb"(?s)\n*+([^ ]*+) (.{%d})|(.+)" % (4 * rows.dimensions))
+    found = record.findall(data)
+    rest = found.pop()[2] if found and found[-1][2] else b""
+    if found:
+        words, values, _ = zip(*found, strict=True)
+        table = np.frombuffer(b"".join(values), "<f4").reshape(-1, rows.dimensions)
+        rows.add(decode_words([b" ".join(words)])[0].split(" "), table)
+    return rest

@@ -4,12 +4,15 @@ A quick parser takes each block that is perfectly regular. Any other block goes 
 parser, which reads the odd lines or says what is wrong with them.
 """
 
+import io
 import os
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -21,6 +24,7 @@ from conceptual_shadows.sources.embeddings.rows import (
     first_not_finite,
     not_finite,
 )
+from conceptual_shadows.sources.files import open_bytes
 
 MAX_THREADS = 4
 QUICK_FROM_BYTES = 1 << 16  # below this, importing a quick parser takes longer than it saves
@@ -31,13 +35,12 @@ Line = tuple[int, str | None, list[float]]  # its number in the file, its word a
 
 def read_blocks(
     rows: Rows,
-    file: IO[bytes],
     line: int,
     quick: Callable[[bytes], Parsed | None],
     careful: Callable[[bytes, int], Iterator[Line]],
     quoted: bool = False,
 ) -> None:
-    """Add the rest of `file`, which is at the start of `line`, to `rows`."""
+    """Fill `rows` from its file, starting at `line`."""
 
     def attempt(block: bytes) -> Parsed | None:
         parsed = quick(block) if len(block) >= QUICK_FROM_BYTES else None
@@ -51,7 +54,7 @@ def read_blocks(
         rows.add(*(result.result() or _gather(rows, careful(block, first))))
 
     size = max(BLOCK_BYTES, 2048 * rows.dimensions)  # Arrow pays for each column of each block
-    with ThreadPoolExecutor(threads) as pool:
+    with _open_at(rows.path, line) as file, ThreadPoolExecutor(threads) as pool:
         for block in _blocks(rows.path, file, size, quoted):
             waiting.append((pool.submit(attempt, block), block, line))
             line += count_lines(block)
@@ -63,6 +66,36 @@ def read_blocks(
 
 def count_lines(block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+
+
+def ends_lines_with_returns(start: bytes) -> bool:
+    """As Excel's "CSV (Macintosh)" does."""
+    return b"\r" in start and b"\n" not in start
+
+
+class _ReturnsAsNewlines(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.file.read(len(buffer)).replace(b"\r", b"\n")
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def _open_at(path: Path, line: int) -> Iterator[IO[bytes]]:
+    with open_bytes(path) as file:
+        start = file.read(MAX_LINE_BYTES)
+        file.seek(len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0)
+        if ends_lines_with_returns(start):
+            file = io.BufferedReader(_ReturnsAsNewlines(file))
+        for _ in range(line - 1):
+            file.readline(MAX_LINE_BYTES)
+        yield file
 
 
 def _blocks(path: Path, file: IO[bytes], size: int, quoted: bool) -> Iterator[bytes]:

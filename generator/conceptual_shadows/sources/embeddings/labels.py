@@ -9,6 +9,7 @@ from pathlib import Path
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.delimited import USUAL_COLUMNS, plain_name
 from conceptual_shadows.sources.embeddings.arrays import NPY_MAGIC, read_npy_words
+from conceptual_shadows.sources.embeddings.rows import tidy_words
 from conceptual_shadows.sources.files import on_disk, open_bytes
 from conceptual_shadows.sources.tables import read_table
 from conceptual_shadows.sources.word_lists import read_list_text, word_column
@@ -49,7 +50,7 @@ def words_for(matrix: Path, count: int, labels: Path | None) -> list[str]:
     sizes = []
     for words in _readings(found[0]):
         if len(words) == count:
-            return words
+            return tidy_words(words)
         sizes.append(len(words))
     raise ShadowsError(
         f"{found[0]}: has {sizes[-1]:,} words for the {count:,} rows of {matrix.name}. Give one "
@@ -73,8 +74,9 @@ def _readings(path: Path) -> Iterator[list[str]]:
         return
     lines = text.removesuffix("\n").split("\n")
     filled = [line for line in lines if line.strip()]
-    marks = "\t,;" if path.suffix.lower() == ".csv" else "\t"
-    is_table = any(filled and all(m in line for line in filled[-20:]) for m in marks)
+    is_table = (path.suffix.lower() == ".tsv" or "\t" in text[-500:]) and any(
+        filled and all(m in line for line in filled[-20:]) for m in "\t,;"
+    )
     if is_table or path.suffix.lower() == ".csv":
         with suppress(ShadowsError):
             yield _table_column(path)
@@ -82,25 +84,24 @@ def _readings(path: Path) -> Iterator[list[str]]:
     if is_table and "\t" in filled[-1]:  # the Embedding Projector's header may be any names
         yield [line.split("\t")[0] for line in filled[1:]]
     elif has_header:
-        yield _cleaned(lines[1:])
-        yield _cleaned(filled[1:])
+        yield _uncounted(lines[1:])
+        yield _uncounted(filled[1:])
     if lines[-1]:  # an empty line between words may be a token
-        yield _cleaned(lines)
-    yield _cleaned(filled)
+        yield _uncounted(lines)
+    yield _uncounted(filled)
 
 
 def _table_column(path: Path) -> list[str]:
-    table = read_table(path)
+    table = read_table(path, tidy=False)
     return table.texts(word_column(table) or 0)
 
 
-def _cleaned(lines: list[str]) -> list[str]:
-    """Without padding, and without the counts that word2vec's and GloVe's lists carry."""
-    trimmed = [line.strip(" \t") or line for line in lines]
-    if all(map(WITH_COUNT.fullmatch, trimmed)):
-        bare = [WITH_COUNT.sub(r"\1", line) for line in trimmed]
-        trimmed = bare if 2 * len(set(bare)) > len(lines) else trimmed  # not "item 1", "item 2"
-    return lines if trimmed == lines or len(set(trimmed)) < len(set(lines)) else trimmed
+def _uncounted(lines: list[str]) -> list[str]:
+    """Without the counts that word2vec's and GloVe's lists carry."""
+    if all(WITH_COUNT.fullmatch(line.rstrip()) for line in lines):
+        bare = [WITH_COUNT.sub(r"\1", line.rstrip()) for line in lines]
+        return bare if 2 * len(set(bare)) > len(lines) else lines  # not "item 1", "item 2"
+    return lines
 
 
 def _from_json(text: str) -> list[str] | None:

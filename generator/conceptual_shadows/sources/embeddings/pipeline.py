@@ -103,13 +103,10 @@ def _words_and_rows(vocab: Path, height: int) -> tuple[list[str], np.ndarray]:
     if not len(rows) or rows.min() < 0 or rows.max() >= height:
         raise damaged(path, "it does not match the table of vectors")
     with expecting(vocab / "strings.json", "a list of strings"):
-        found = strings_of(keys, read_json(vocab / "strings.json"))
-    words = [word for word in found if word is not None]  # a key without a string has no name
-    if 2 * len(words) < len(found):
+        words, found = strings_of(keys, read_json(vocab / "strings.json"))
+    if 2 * len(words) < len(keys):
         raise damaged(vocab / "strings.json", "it lacks most of the vectors' words")
-    if len(words) < len(found):
-        rows = rows[[word is not None for word in found]]
-    return words, rows
+    return words, rows[found]
 
 
 def _floret_rows(

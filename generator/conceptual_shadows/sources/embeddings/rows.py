@@ -1,5 +1,6 @@
 """What every reader fills: one float32 table within the limits, and a word for each row."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -53,6 +54,12 @@ def decode_words(raw: Sequence[bytes]) -> list[str]:
     return [word.decode(errors="backslashreplace") for word in raw]
 
 
+def tidy_words(words: list[str]) -> list[str]:
+    """Trim words and compose their accents, unless that is what tells two of them apart."""
+    tidy = [unicodedata.normalize("NFC", word.strip(" \t") or word) for word in words]
+    return words if tidy == words or len(set(tidy)) < len(set(words)) else tidy
+
+
 def block_height(dimensions: int) -> int:
     return max(1, BLOCK_BYTES // (4 * dimensions))
 
@@ -99,6 +106,8 @@ class Rows:
         """Of a repeated word, the first row stays."""
         if not self.count:
             raise ShadowsError(f"{self.path}: holds no vectors. Check the path and the download.")
+        if not any(self.words):
+            raise ShadowsError(f"{self.path}: all its words are empty. Give each row its word.")
         read = self.count
         if len(set(self.words)) < read:
             first = dict(zip(reversed(self.words), range(read - 1, -1, -1), strict=True))

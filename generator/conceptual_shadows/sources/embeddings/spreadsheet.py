@@ -2,7 +2,6 @@
 
 import io
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +10,8 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources import delimited
 from conceptual_shadows.sources.embeddings.blocks import Line, Parsed, parse_with_arrow, read_blocks
 from conceptual_shadows.sources.embeddings.columns import value_positions, word_position
-from conceptual_shadows.sources.embeddings.rows import Rows
-from conceptual_shadows.sources.files import open_bytes, open_text
+from conceptual_shadows.sources.embeddings.rows import Rows, tidy_words
+from conceptual_shadows.sources.files import open_text
 
 PACKED = re.compile(
     r"\s*[\[({]?\s*[-+]?[\d.]+([eE][-+]?\d+)?(,\s*|\s+)[-+.\d][-+.,\deE\s]*[\])}]?\s*"
@@ -74,23 +73,17 @@ class Columns:
 def read_spreadsheet(path: Path) -> Rows:
     columns = _find_columns(path)
     rows = Rows(path, columns.dimensions)
-    with open_bytes(path) as file:
-        if file.read(len(BOM_UTF8)) != BOM_UTF8:
-            file.seek(0)
-        line = columns.shape.first_line
-        for _ in range(line - 1):
-            file.readline()
-        read_blocks(rows, file, line, columns.quick, columns.careful, columns.quoted)
-    trimmed = [word.strip(" ") or word for word in rows.words]
-    if trimmed != rows.words and len(set(trimmed)) == len(set(rows.words)):
-        rows.words = trimmed  # unless the spaces tell tokens apart
+    read_blocks(rows, columns.shape.first_line, columns.quick, columns.careful, columns.quoted)
+    rows.words = tidy_words(rows.words)
     return rows
 
 
 def _find_columns(path: Path) -> Columns:
     shape = delimited.find_shape(path)
     sample = [(cells + [""] * shape.width)[: shape.width] for cells in shape.sample]
-    numeric, packed, texts = [], [], []
+    numeric: list[int] = []
+    packed: list[int] = []
+    texts: list[int] = []
     for at in range(shape.width):
         cells = [row[at] for row in sample if row[at].strip()]
         if 2 * sum(_value(cell) is not None for cell in cells) > len(cells):

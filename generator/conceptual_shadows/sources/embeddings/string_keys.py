@@ -12,15 +12,16 @@ SHIFT = np.uint64(47)
 SEED = np.uint64(1)
 
 
-def strings_of(keys: np.ndarray, strings: list[str]) -> list[str | None]:
-    """The string behind each key, where it is among `strings` or spaCy's own symbols."""
+def strings_of(keys: np.ndarray, strings: list[str]) -> tuple[list[str], np.ndarray]:
+    """The strings behind the keys, and which keys have one in `strings` or spaCy's symbols."""
     symbols = _symbols()
     known = np.concatenate([np.array(list(symbols.values()), np.uint64), hash_strings(strings)])
     order, key_order = np.argsort(known), np.argsort(keys)
     nearest = np.empty(len(keys), np.intp)
     nearest[key_order] = order[np.searchsorted(known[order], keys[key_order]) % len(known)]
-    names = np.array([*symbols, *strings, None], dtype=object)
-    return names[np.where(known[nearest] == keys, nearest, -1)].tolist()
+    names = np.array([*symbols, *strings], dtype=object)
+    found = known[nearest] == keys
+    return names[nearest[found]].tolist(), found
 
 
 def hash_strings(strings: list[str]) -> np.ndarray:

@@ -12,7 +12,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.embeddings.blocks import Line, Parsed, parse_with_arrow, read_blocks
 from conceptual_shadows.sources.embeddings.promises import HEADER, promised_rows
 from conceptual_shadows.sources.embeddings.rows import Rows, broken_promise, decode_words
-from conceptual_shadows.sources.files import on_disk, open_bytes
+from conceptual_shadows.sources.files import on_disk
 
 KERNEL_FROM_BYTES = 400_000_000  # from here on the kernel repays even its first compilation
 SAMPLE_LINES = 50
@@ -54,13 +54,8 @@ def read_text(path: Path, shape: TextShape) -> Rows:
     else:
         rows = promised_rows(path, shape.promised, shape.dimensions, bytes_per_value=2)
     large = on_disk(path)[0].stat().st_size >= KERNEL_FROM_BYTES
-    with open_bytes(path) as file:
-        if file.read(len(BOM_UTF8)) != BOM_UTF8:
-            file.seek(0)
-        for _ in range(shape.skipped_lines):
-            file.readline()
-        quick, careful = partial(_quick, shape, large), partial(_careful, path, shape)
-        read_blocks(rows, file, shape.skipped_lines + 1, quick, careful)
+    quick, careful = partial(_quick, shape, large), partial(_careful, path, shape)
+    read_blocks(rows, shape.skipped_lines + 1, quick, careful)
     if shape.promised not in (None, rows.count):
         raise broken_promise(path, shape.promised or 0, rows.count)
     return rows

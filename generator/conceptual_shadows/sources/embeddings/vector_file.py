@@ -9,6 +9,7 @@ from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
 from conceptual_shadows.sources.embeddings import arrays, binary, fasttext, tensors, text
+from conceptual_shadows.sources.embeddings.blocks import ends_lines_with_returns
 from conceptual_shadows.sources.embeddings.labels import files_beside, words_for
 from conceptual_shadows.sources.embeddings.parquet import read_parquet
 from conceptual_shadows.sources.embeddings.rows import MAX_LINE_BYTES, Rows
@@ -38,7 +39,6 @@ NOT_VECTORS = {
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': (
         "is JSON. Export the vectors: numpy.savez('vectors.npz', words=words, vectors=vectors)"
     ),
-    rb"[^\n]*\r[^\n]+\r[^\n]*\Z": "ends its lines as Mac OS 9 did. Save it with Unix line ends.",
 }
 
 
@@ -90,6 +90,8 @@ def _read(path: Path, labels: Path | None) -> tuple[Rows, bool]:
     for signature, problem in NOT_VECTORS.items():
         if re.match(signature, start):
             raise ShadowsError(f"{path}: {problem.format(path=str(outer))}")
+    if ends_lines_with_returns(start):
+        start = start.replace(b"\r", b"\n")
     shape = text.find_text_shape(start)
     is_sheet = suffix_of(path) in (".csv", ".tsv")
     if shape and (
