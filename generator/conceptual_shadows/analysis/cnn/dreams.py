@@ -68,12 +68,18 @@ def dream(
             frames.append(Frame(step, Sentence(words, sentence.spaces).text, words, *scores))
         # The logit's slope, unlike the loss's, does not vanish once the vectors have fooled it.
         slope = network.input_gradient(ends, len(vectors)) * movable * (1 if toward else -1)
-        steepest = np.linalg.norm(slope, axis=1).max(initial=0)
-        if _close(word_score, toward) or steepest == 0:
+        if _close(word_score, toward) or not slope.any():
             break
-        vectors = unit_rows(vectors + slope / steepest * STRIDE * lengths) * lengths
+        vectors = _turn(unit_rows(vectors), slope) * lengths
     shown = np.linspace(0, len(frames) - 1, min(len(frames), MAX_FRAMES)).round().astype(int)
     return Dream(toward, sentence.spaces, [frames[at] for at in shown], _close(word_score, toward))
+
+
+def _turn(units: np.ndarray, slope: np.ndarray) -> np.ndarray:
+    """One step up the slope. The root keeps a single steep word from doing all the moving."""
+    across = slope - units * np.einsum("ij,ij->i", slope, units)[:, None]
+    pace = np.sqrt(np.linalg.norm(across, axis=1, keepdims=True))
+    return unit_rows(units + unit_rows(across) * pace * (STRIDE / (pace.max() or 1)))
 
 
 def _close(score: float, toward: int) -> bool:

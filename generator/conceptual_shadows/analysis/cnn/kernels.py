@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from conceptual_shadows.analysis.axes.basis import Axes
 from conceptual_shadows.analysis.cnn.model import Lexicon
 from conceptual_shadows.analysis.cnn.network import Network, read
 from conceptual_shadows.analysis.cnn.tokens import Texts
@@ -22,12 +23,13 @@ class Kernel:
     weight: float
     influence: float  # its share of the logit's variance
     columns: list[list[RankedWord]]  # each column's nearest words, with their cosines
+    phrases: list[RankedWord]  # with their part of the logit
     vectors: np.ndarray = field(metadata=BULK, repr=False)  # columns x dimensions
-    phrases: list[RankedWord] = field(default_factory=list)  # with their part of the logit
+    on_axes: np.ndarray | None = field(metadata=BULK, repr=False)
 
 
 def describe_kernels(
-    network: Network, lexicon: Lexicon, texts: Texts, embeddings: Embeddings
+    network: Network, lexicon: Lexicon, texts: Texts, embeddings: Embeddings, axes: Axes | None
 ) -> list[Kernel]:
     """Every kernel, from the most positive to the most negative on these texts."""
     peaks, ends = map(np.concatenate, zip(*read(network, texts, embeddings), strict=True))
@@ -43,23 +45,27 @@ def describe_kernels(
         [RankedWord(lexicon.words[row], float(c)) for row, c in zip(*column, strict=True)]
         for column in zip(rows, cosines, strict=True)
     ]
+    # Changing a column's basis by the inverse of the words' keeps their dot product, so in either
+    # basis a column's shadow can be laid over a word's.
+    on_axes = by_kernel @ np.linalg.pinv(axes.unmixing) if axes else [None] * len(by_kernel)
     kernels = []
     for k, weight in enumerate(network.weights.tolist()):
         own = columns[k * network.width : (k + 1) * network.width]
         phrases = _phrases(network, texts, peaks[:, k], ends[:, k])
         shown = [replace(phrase, value=phrase.value * weight) for phrase in phrases]
-        kernels.append(Kernel(k, weight, float(influences[k]), own, by_kernel[k], shown))
+        kernels.append(Kernel(k, weight, float(influences[k]), own, shown, by_kernel[k], on_axes[k]))
     return sorted(kernels, key=lambda kernel: -np.sign(kernel.weight) * (1 + kernel.influence))
 
 
-def axis_weights(kernels: list[Kernel], unmixing: np.ndarray) -> list[np.ndarray]:
-    """Each column's weight on each readable axis.
-
-    A column's response is a dot product with a word. Changing its basis by the inverse of the
-    words' keeps that true, so in either basis a column's shadow can be laid over a word's.
-    """
-    mixing = np.linalg.pinv(unmixing)
-    return [kernel.vectors @ mixing for kernel in kernels]
+def kernel_table(kernels: list[Kernel]) -> dict[str, list[object]]:
+    table: dict[str, list[object]] = {
+        "kernel": [kernel.number for kernel in kernels],
+        "weight": [kernel.weight for kernel in kernels],
+        "influence": [kernel.influence for kernel in kernels],
+    }
+    for at in range(len(kernels[0].columns)):
+        table[f"column {at + 1}"] = [" ".join(w.word for w in k.columns[at]) for k in kernels]
+    return table | {"phrases": [" | ".join(p.word for p in k.phrases) for k in kernels]}
 
 
 def _phrases(

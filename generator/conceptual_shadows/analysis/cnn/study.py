@@ -9,7 +9,7 @@ from conceptual_shadows.analysis.cnn.comparison import Comparison, losses
 from conceptual_shadows.analysis.cnn.dataset import Dataset, DataSummary, Part
 from conceptual_shadows.analysis.cnn.dreams import Dream, dream
 from conceptual_shadows.analysis.cnn.explanation import Explanation, explain
-from conceptual_shadows.analysis.cnn.kernels import Kernel, axis_weights, describe_kernels
+from conceptual_shadows.analysis.cnn.kernels import Kernel, describe_kernels, kernel_table
 from conceptual_shadows.analysis.cnn.model import Model, lexicon_of
 from conceptual_shadows.analysis.cnn.network import predict, sigmoid
 from conceptual_shadows.analysis.cnn.scores import Scale
@@ -49,12 +49,6 @@ class Predictions:
 
 
 @dataclass(frozen=True)
-class Exhibit:
-    kernel: Kernel
-    on_axes: np.ndarray | None = field(metadata=BULK, repr=False)
-
-
-@dataclass(frozen=True)
 class Downloads:
     """Files that hold word vectors, as arrays of bytes."""
 
@@ -67,12 +61,12 @@ class Downloads:
 class Reading:
     lexicon_words: int
     surveyed_texts: int
-    positive: list[Exhibit]
-    negative: list[Exhibit]
+    positive: list[Kernel]
+    negative: list[Kernel]
     predictions: Predictions
     dreams: list[Dream]
     regrouping: Regrouping | None
-    kernels: list[Kernel] = field(metadata=BULK, repr=False)
+    table: dict[str, list[object]] = field(metadata=BULK, repr=False)  # of all kernels
 
 
 @dataclass(frozen=True)
@@ -105,8 +99,8 @@ def read_model(
         len(train.texts) * len(network.weights) // SURVEYED_CELLS,
     )
     surveyed = train.texts.select(np.arange(0, len(train.texts), stride))
-    kernels = describe_kernels(network, lexicon, surveyed, embeddings)
-    positive, negative = _gallery(kernels, axes)
+    kernels = describe_kernels(network, lexicon, surveyed, embeddings, axes.axes if axes else None)
+    positive, negative = _gallery(kernels)
     scores = sigmoid(predict(network, test.texts, embeddings))
     starts = dream_texts or _dream_texts(dataset.test_texts, test, scores, embeddings)
     return Reading(
@@ -117,21 +111,17 @@ def read_model(
         predictions=_predictions(model, embeddings, kernels, dataset.test_texts, test, scores),
         dreams=[dream(model, embeddings, lexicon, text) for text in starts],
         regrouping=regrouping(network, lexicon, train, embeddings),
-        kernels=kernels,
+        table=kernel_table(kernels),
     )
 
 
-def _gallery(
-    kernels: list[Kernel], axes: ReadableAxes | None
-) -> tuple[list[Exhibit], list[Exhibit]]:
-    width, dimensions = kernels[0].vectors.shape
-    cells = width * (dimensions + (len(axes.names) if axes else 0))
-    count = int(np.clip(PAGE_CELLS // (2 * cells), 1, GALLERY))
-    positive = [kernel for kernel in kernels[:count] if kernel.weight > 0]
-    shown = positive + [kernel for kernel in kernels[::-1][:count] if kernel.weight < 0]
-    on_axes = axis_weights(shown, axes.axes.unmixing) if axes else [None] * len(shown)
-    exhibits = list(map(Exhibit, shown, on_axes))
-    return exhibits[: len(positive)], exhibits[len(positive) :]
+def _gallery(kernels: list[Kernel]) -> tuple[list[Kernel], list[Kernel]]:
+    cells = 4 * kernels[0].vectors.size  # for two ends and two bases
+    count = int(np.clip(PAGE_CELLS // cells, 1, GALLERY))
+    return (
+        [kernel for kernel in kernels[:count] if kernel.weight > 0],
+        [kernel for kernel in kernels[::-1][:count] if kernel.weight < 0],
+    )
 
 
 def _predictions(

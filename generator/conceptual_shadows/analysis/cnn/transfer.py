@@ -16,6 +16,7 @@ from conceptual_shadows.analysis.neighbours import nearest, top_indices, unit_ro
 EXPORT_BYTES = 12_000_000
 LONGEST_WORD = 24  # an array of text gives every word the room of the longest
 LEANING_WORDS = 100  # at each end of the scale
+PRIOR_COUNT = 50
 NEIGHBOURS = 10
 EXAMPLES, SHOWN_NEIGHBOURS = 3, 5
 
@@ -104,7 +105,7 @@ def _neighbours(chosen: np.ndarray, units: np.ndarray) -> np.ndarray:
 
 
 def _leanings(words: list[str], train: Part, embeddings: Embeddings) -> np.ndarray:
-    """How far the texts with each word score from the mean. Counting discounts rare words."""
+    """How far the texts with each word score from the mean, discounted for rare words."""
     texts, known = train.texts, train.texts.positions != UNKNOWN
     surplus = np.repeat(train.targets - train.targets.mean(), texts.lengths)
     totals, counts = (
@@ -112,4 +113,4 @@ def _leanings(words: list[str], train: Part, embeddings: Embeddings) -> np.ndarr
         for values in (np.bincount(texts.tokens, surplus, len(texts.words)), texts.counts())
     )
     positions = [embeddings.positions[word] for word in words]
-    return totals[positions] / np.sqrt(counts[positions])
+    return totals[positions] / (counts[positions] + PRIOR_COUNT)

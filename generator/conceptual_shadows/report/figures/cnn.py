@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+import numpy as np
 from markupsafe import Markup
 
 from conceptual_shadows.analysis.cnn.comparison import Gain
 from conceptual_shadows.analysis.cnn.explanation import Explanation
-from conceptual_shadows.analysis.cnn.kernels import Kernel
+from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.sentences import Sentence
 from conceptual_shadows.report.charts import BLUE, GREY, INK, RED, chart
 
@@ -69,12 +70,8 @@ def gains(rows: Sequence[tuple[str, Gain]], factor: float, label: str) -> Markup
     return drawing.html
 
 
-def kernel_table(kernels: Sequence[Kernel]) -> dict[str, list[object]]:
-    table: dict[str, list[object]] = {
-        "kernel": [kernel.number for kernel in kernels],
-        "weight": [kernel.weight for kernel in kernels],
-        "influence": [kernel.influence for kernel in kernels],
-    }
-    for at in range(len(kernels[0].columns)):
-        table[f"column {at + 1}"] = [" ".join(w.word for w in k.columns[at]) for k in kernels]
-    return table | {"phrases": [" | ".join(p.word for p in k.phrases) for k in kernels]}
+def strongest_axis(weights: np.ndarray, names: Sequence[str | None]) -> str:
+    """The name of the axis that a column wants most, or else its number."""
+    axis = int(weights.argmax())
+    name = names[axis]
+    return f"Bluest: {name if name and not is_explicit(name) else f'axis {axis}'}"
