@@ -14,7 +14,7 @@ export function drawHistogram(root, counts, [low, high]) {
     const title = `${count.toLocaleString("en")} from ${signed(from)} to ${signed(from + width)}`;
     root.appendChild(element("i", { title, className: from + width / 2 < 0 ? "negative" : "" })).style.height = height(count);
   });
-  for (let count = 1; count <= most; count *= 10) {
+  for (let count = 1; count <= most; count *= most < 40 ? 2 : 10) {
     const label = element("span", {}, count.toLocaleString("en"));
     root.appendChild(element("span", { className: "level" }, label)).style.bottom = height(count);
   }

@@ -14,6 +14,9 @@ const WIDGETS = {
 function startPage() {
   clearPointer();
   findAll(document, PICTURES).forEach(makeFocusable);
+  for (const table of findAll(document, ".md-typeset__scrollwrap")) {
+    if (table.scrollWidth > table.clientWidth) table.tabIndex = 0; // so that keys can scroll it
+  }
   for (const [selector, fetchCode] of Object.entries(WIDGETS)) {
     for (const root of findAll(document, `${selector}:not(.started)`)) {
       root.classList.add("started");

@@ -8,7 +8,7 @@ import { bar, element, signed } from "./dom.js";
  * @typedef {{name: string | null, high: string[] | null, low: string[] | null}} Summary
  */
 
-export const FOLDED = "folded: sexual words or slurs";
+export const FOLDED = "folded (sexual words or slurs)";
 
 /** @param {string} basis @returns {Promise<Summary[]>} */
 export function summaries(basis) {

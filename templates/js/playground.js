@@ -43,7 +43,7 @@ export function start(root) {
     );
     const changes = edits.map(({ tool, pixels }) => `${tool} ${pixels.join(" and ")}`);
     if (removed.size) changes.unshift(`${order.length - removed.size} of ${order.length} pixels left`);
-    status.textContent = changes.length ? `${changes.join(", ")}: ${labels[shown[0]]} leads.` : "";
+    status.textContent = changes.length ? `${labels[shown[0]]} leads (${changes.join(", ")}).` : "";
     await shadow.show(vector);
     await shadow.outline(edits.flatMap((edit) => edit.pixels), "edited");
   });

@@ -150,7 +150,9 @@ function describe({ shadow, pixel }, summary) {
 
   const mark = shadow.picture.querySelector(".cursor")?.getBoundingClientRect();
   if (!mark) return;
-  const left = Math.min(mark.right + 8, document.documentElement.clientWidth - tooltip.offsetWidth - 8);
+  // Beside a picture that is being edited lie the results, so the tooltip keeps off them.
+  const limit = shadow.tool ? shadow.picture.getBoundingClientRect().right : document.documentElement.clientWidth - 8;
+  const left = Math.min(mark.right + 8, limit - tooltip.offsetWidth);
   const below = mark.bottom + tooltip.offsetHeight + 20 < innerHeight;
   tooltip.style.left = `${scrollX + Math.max(8, left)}px`;
   tooltip.style.top = `${scrollY + (below ? mark.bottom + 12 : mark.top - tooltip.offsetHeight - 12)}px`;

@@ -29,12 +29,13 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, site):
+def open_page(browser, request):
     """Makes pages, with options such as `viewport` or `has_touch`. The test fails if one of them
     logs an error, asks for a file that is not there, or asks for anything outside the site."""
     faults, pages = [], []
 
-    def make(hosted=site, **options):
+    def make(hosted=None, **options):
+        hosted = hosted or request.getfixturevalue("site")
         pages.append(watched_page(browser, hosted.url, faults, **options))
         return pages[-1]
 

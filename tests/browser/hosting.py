@@ -1,6 +1,7 @@
 """Serving a site as GitHub Pages would, and driving Chromium. Benchmarks use this too."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,11 @@ class Hosted:
     def pages(self):
         folders = (file.parent.relative_to(self.folder) for file in self.folder.rglob("index.html"))
         return sorted(f"{folder.as_posix()}/" for folder in folders)
+
+    def kinds_of_page(self):
+        """Each section's own page, and the largest of the pages below it."""
+        pages = sorted(self.pages(), key=lambda p: (self.folder / p / "index.html").stat().st_size)
+        return list({re.sub(r"^(report/[^/]+/).+", r"\1*", page): page for page in pages}.values())
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def test_probabilities_match_pythons_after_every_click(page, open_page, site, he
         figure.get_by_label(tool, exact=True).check()
         click_pixel(site, figure.locator(".shadow-picture"), pixel)
         vector[pixel] *= -1 if tool == "Invert" else 0
-        expect(figure.locator(".status")).to_contain_text(f"{tool.lower()} {pixel}:")
+        expect(figure.locator(".status")).to_contain_text(f"{tool.lower()} {pixel})")
         assert_shows(figure, head, vector)
 
     friend = open_page()

@@ -1,6 +1,5 @@
 """What must hold on every page of the default site."""
 
-import re
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -12,6 +11,7 @@ from browser.driving import DIMENSIONS, WORDS, bytes_served, visit
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+THEME_BYTES = 250_000  # a page that seems lighter than the theme was not measured
 STATES = [
     f"{WORDS}?word=king&with=queen&basis=axes&edits=zero-a3",
     f"{DIMENSIONS}?basis=raw&pixel=86",
@@ -34,12 +34,6 @@ class Links(HTMLParser):
         self.targets += filter(None, [named.get("href"), named.get("src")])
 
 
-def kinds_of_page(site):
-    """Each section's own page, and the largest of the pages below it."""
-    by_size = sorted(site.pages(), key=lambda p: (site.folder / p / "index.html").stat().st_size)
-    return list({re.sub(r"^(report/[^/]+/).+", r"\1*", page): page for page in by_size}.values())
-
-
 def test_no_link_is_broken(site):
     pages = {page: Links(site.folder / page / "index.html") for page in site.pages()}
     broken = []
@@ -57,27 +51,25 @@ def test_no_link_is_broken(site):
     assert len(pages) > 12 and not broken
 
 
-def test_the_site_and_its_pages_are_light(open_page, site):
+def test_the_site_is_small(site):
     assert sum(f.stat().st_size for f in site.folder.rglob("*") if f.is_file()) < 60e6
-    weights = {}
-    for address in kinds_of_page(site) + STATES:
-        start, page = len(site.served), open_page()
-        visit(page, address)
-        weights[address] = bytes_served(site, start)
-        page.close()
-    assert not {address: size for address, size in weights.items() if not 1e5 < size < 1.5e6}
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1440, "light")])
-def test_pages_fit_and_axe_finds_nothing_serious(open_page, site, width, scheme):
+def test_pages_are_light_fit_the_window_and_pass_axe(open_page, site, width, scheme):
     assert AXE.is_file(), "Run `npm install` first."
     page = open_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
+    page.context.route("**/nothing", lambda route: None)  # any route turns the cache off
     faults = []
-    for address in kinds_of_page(site) + STATES:
+    for address in site.kinds_of_page() + STATES:
+        start = len(site.served)
         visit(page, address)
+        weight = bytes_served(site, start)
         page.evaluate(AXE.read_text())
         found = page.evaluate(AUDIT)
+        if not THEME_BYTES < weight < 1.5e6:
+            found.append(f"loads {weight:,} bytes")
         if page.evaluate("document.documentElement.scrollWidth") > width:
-            found.append("wider than the window")
+            found.append("is wider than the window")
         faults += [f"{address} {fault}" for fault in found]
     assert not faults, "\n".join(faults)

@@ -20,6 +20,7 @@ WORDS_PER_FILE = 2048
 BYTES_PER_FILE = 1 << 17
 VIEWS_PER_FILE = 32
 TOOLTIP_WORDS = 3
+MANY = 3
 
 Files = Iterator[tuple[str, bytes | str]]
 
@@ -89,4 +90,7 @@ def _end(entries: list[RankedWord], linked: set[str]) -> dict[str, Any]:
 
 
 def _gist(end: dict[str, Any]) -> list[str] | None:
-    return None if end["explicit"] else [row[0] for row in end["entries"][:TOOLTIP_WORDS]]
+    """None if a first word is explicit, or so many later ones that the first may be too."""
+    words = [row[0] for row in end["entries"]]
+    flags = [is_explicit(word) for word in words] if end["explicit"] else []
+    return None if any(flags[:TOOLTIP_WORDS]) or sum(flags) >= MANY else words[:TOOLTIP_WORDS]
