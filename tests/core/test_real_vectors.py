@@ -12,7 +12,7 @@ from conceptual_shadows.analysis.health import overview as health
 from conceptual_shadows.analysis.register import study_register
 from conceptual_shadows.analysis.register_words import FORMAL, INFORMAL
 from conceptual_shadows.config import Settings
-from conceptual_shadows.sections import dimensions, inputs, layout, register
+from conceptual_shadows.sections import claims, dimensions, inputs, layout, register
 from conceptual_shadows.sections.overview import overview
 from conceptual_shadows.stages import Run
 
@@ -98,3 +98,17 @@ def test_noise_under_the_same_words_has_neither(glove):
 def test_a_pruned_table_counts_shared_rows_once():
     facts = Run(Settings(embeddings="en_core_web_md")).get(overview)
     assert (facts.is_paper, facts.candidates, facts.words) == (False, 55_310, 5_485)
+
+
+def test_the_verdicts_on_the_papers_claims(real_run):
+    found = {claim.id: claim for claim in real_run.get(claims.study)}
+    assert len(found) == 21
+    expected = {
+        "reproduced": "outliers register-pair r-ranks-register zero-vector right-sentences",
+        "partly": "wordnet-words never-together catholic-to-service swap dt-and-nn garlic heat",
+        "differs": "never-positive",
+    }
+    for verdict, names in expected.items():
+        assert {found[name].verdict for name in names.split()} == {verdict}
+    assert found["swap"].checks == [False, True, False, False, True]
+    assert found["one-to-one"].ours["neurons"] >= 297

@@ -53,8 +53,11 @@ def leading_factor(gram: np.ndarray, size: int, seed: int) -> np.ndarray:
 
 
 def train_som(samples: np.ndarray, shape: tuple[int, int], radius: float, seed: int) -> np.ndarray:
-    """The trained neurons, one row per pixel. A wide radius shrinks to one pixel, which orders
-    the map; a radius under one pixel keeps MiniSom's defaults, as in the paper."""
+    """The trained neurons, one row per pixel.
+
+    A wide radius shrinks to one pixel, which orders the map. With a radius under one pixel, as in
+    the paper, each neuron jumps to a sample of its own.
+    """
     from minisom import MiniSom
 
     ordering = radius > 1
@@ -62,6 +65,7 @@ def train_som(samples: np.ndarray, shape: tuple[int, int], radius: float, seed: 
         *shape,
         samples.shape[1],
         sigma=radius,
+        learning_rate=0.5 if ordering else 1,
         sigma_decay_function="inverse_decay_to_one" if ordering else "asymptotic_decay",
         random_seed=seed,
     )

@@ -103,7 +103,7 @@ def study_register(
     fit = [w for w in SWAP_WORDS if vocabulary.find(w) is not None]
     fit += [w for row in most_formal[:50] if not is_explicit(w := vocabulary.words[row])]
     examples = choose_examples(embeddings, vocabulary, swap_words or fit[:5], SWAP_WORDS)
-    swapper = Swapper(vocabulary, test, seed)
+    swapper = Swapper(vocabulary, test.dimensions, test.signs, seed)
     surveyed = np.random.default_rng(seed).permutation(most_formal)[:SURVEY_WORDS]
     details = PairDetails(
         ends=both_ends(vocabulary, scores),

@@ -6,7 +6,6 @@ import numpy as np
 
 from conceptual_shadows.analysis.examples import Example
 from conceptual_shadows.analysis.neighbours import nearest, unit_rows
-from conceptual_shadows.analysis.register_pair import PairTest
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 
@@ -32,8 +31,10 @@ class SwapSurvey:
 
 
 class Swapper:
-    def __init__(self, vocabulary: Vocabulary, test: PairTest, seed: int) -> None:
-        self.vocabulary, self.test = vocabulary, test
+    def __init__(
+        self, vocabulary: Vocabulary, pair: list[int], signs: list[int], seed: int
+    ) -> None:
+        self.vocabulary, self.pair, self.signs = vocabulary, pair, signs
         self.units = unit_rows(vocabulary.vectors)
         self.rng = np.random.default_rng(seed)
 
@@ -61,21 +62,21 @@ class Swapper:
         variants = (vectors, self._swap(vectors), self._swap_random(vectors)[0])
         plain, swapped, control = (self._nearest(v, rows, 1)[:, 0] for v in variants)
         direction = formal_direction.copy()
-        direction[self.test.dimensions] = 0
+        direction[self.pair] = 0
         plainer = (self.units[swapped] - self.units[plain]) @ direction < 0
         counts = (int(flags.sum()) for flags in (swapped != plain, plainer, control != plain))
         return SwapSurvey(len(rows), *counts)
 
     def _swap(self, vectors: np.ndarray) -> np.ndarray:
         """Turns r into -r, whichever way the two dimensions happen to point."""
-        pair, (first, second) = self.test.dimensions, self.test.signs
+        pair, (first, second) = self.pair, self.signs
         swapped = vectors.copy()
         swapped[:, pair] = -first * second * vectors[:, pair[::-1]]
         return swapped
 
     def _swap_random(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         width = vectors.shape[1]
-        pool = np.setdiff1d(np.arange(width), self.test.dimensions if width > 3 else [])
+        pool = np.setdiff1d(np.arange(width), self.pair if width > 3 else [])
         pairs = np.array([self.rng.choice(pool, 2, replace=False) for _ in vectors])
         swapped = vectors.copy()
         np.put_along_axis(swapped, pairs, np.take_along_axis(vectors, pairs[:, ::-1], 1), 1)
