@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import Figure, show
 from playwright.sync_api import Page, expect
+
+from harness import Figure, show
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from browser.driving import WORDS, bytes_served, visit

@@ -18,10 +18,13 @@ function startPage() {
     if (table.scrollWidth > table.clientWidth) table.tabIndex = 0; // so that keys can scroll it
   }
   for (const [selector, fetchCode] of Object.entries(WIDGETS)) {
-    for (const root of findAll(document, `${selector}:not(.started)`)) {
-      root.classList.add("started");
-      fetchCode().then((widget) => root.isConnected && widget.start(root));
-    }
+    if (!document.querySelector(selector)) continue;
+    fetchCode().then((widget) => {
+      for (const root of findAll(document, `${selector}:not(.started)`)) {
+        root.classList.add("started"); // shows its controls
+        widget.start(root);
+      }
+    });
   }
 }
 
