@@ -10,7 +10,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources import hub
+from conceptual_shadows.sources import hidden_states, hub
 from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
 from readers.samples import MODEL_TABLE, numbered, write_model
 
@@ -77,6 +77,7 @@ def test_pickled_weights(tmp_path, save):
 def hub_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "ours"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: None)
     return tmp_path / "hub"
 
 
@@ -98,7 +99,7 @@ def test_only_one_shard_is_fetched_and_only_once(hub_cache, tmp_path, monkeypatc
     assert identify_embeddings("hf:me/tiny").version == "abc123"
     assert [file.name for file in snapshot.glob("*.safetensors")] == ["model-2.safetensors"]
     assert not (hub.model_folder("me/tiny", ["*"]) / "pytorch_model.bin").exists()
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", None)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda *_, **__: pytest.fail("asked"))
     assert load_embeddings("hf:me/tiny").words == ["the", "##s", "<end>"]
 
 
@@ -122,6 +123,26 @@ def test_failed_downloads(hub_cache, monkeypatch, error, message):
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     with pytest.raises(ShadowsError, match=message):
         identify_embeddings("hf:me/tiny")
+
+
+def test_offline_with_a_copy_that_another_program_fetched(hub_cache, monkeypatch):
+    def unreachable(*_, **__):
+        raise errors.OfflineModeIsEnabled
+
+    monkeypatch.setattr(huggingface_hub, "model_info", unreachable)
+    snapshot = write_model(hub_cache / "models--me--tiny/snapshots" / ("a" * 40))
+    (hub_cache / "models--me--tiny/refs").mkdir()
+    (hub_cache / "models--me--tiny/refs/main").write_text(snapshot.name)
+    assert load_embeddings("hf:me/tiny").words == ["the", "##s", "<end>"]
+    (snapshot / "model-2.safetensors").unlink()
+    with pytest.raises(ShadowsError, match="cannot be reached"):
+        load_embeddings("hf:me/tiny")
+
+
+def test_a_layer_means_hidden_states(monkeypatch):
+    for function, ours in [("load", load_embeddings), ("identify", identify_embeddings)]:
+        monkeypatch.setattr(hidden_states, function, lambda *arguments: arguments)
+        assert ours("hf:me/tiny@0") == ("me/tiny", 0)
 
 
 @pytest.mark.real

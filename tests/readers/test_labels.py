@@ -68,6 +68,7 @@ def test_a_named_matrix(tmp_path):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
+        ("word,x,y\r\u0065\u0301,1,2\rb,3,4", "éb"),
         (",0,1\na,1,2\nb,3,4\n", "ab"),
         ("x,y,Token\n1,2,a\n3,4,b\n", "ab"),
         ("word,count,x,y\na,9,1,2\nb,8,3,4\n", "ab"),

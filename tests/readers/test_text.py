@@ -29,9 +29,10 @@ def parser(request, monkeypatch):
         ("a 1 2\nb 3 4", ["a", "b"]),
         ("2 2\n\na 1 2\n  \nb 3 4\n\n", ["a", "b"]),
         ("# my vectors\n\na 1. +2\nb .3e1 4E0\n", ["a", "b"]),
+        ("2 2\ra 1 2\rb 3 4\r", ["a", "b"]),
         ("a\t1 2\nb\t3 4\n", ["a", "b"]),
         ("a   1  2\nb   3  4\n", ["a", "b"]),
-        ("new york 1 2\nwindows 7 3 4\n", None),
+        ("new york 1 2\nwindows 7 3 4\nc 5 6\n", ["new york", "windows 7", "c"]),
         ("2 2\nweb 2.0 1.0000 2.0000\nwindows 7 3 4\n", ["web 2.0", "windows 7"]),
         ('2 2\n" 1 2\n, 3 4\n', ['"', ","]),
         ("2 2\n  1 2\n\u2028 3 4\n", [" ", "\u2028"]),
@@ -42,8 +43,6 @@ def parser(request, monkeypatch):
     ],
 )
 def test_odd_lines(save, parser, content, words):
-    if words is None:  # without a header, the first lines leave the width open
-        content, words = content + "c 5 6\n", ["new york", "windows 7", "c"]
     loaded = load_embeddings(save("a.txt", content))
     assert (loaded.words, loaded.vectors[:2].tolist()) == (words, [[1, 2], [3, 4]])
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError, import_extra
@@ -78,14 +79,21 @@ def cached_folder(name: str, patterns: Sequence[str]) -> Path | None:
 def _download(name: str, patterns: Sequence[str]) -> Path:
     hub = import_extra("huggingface_hub", "hf")
     utils = import_extra("huggingface_hub.utils", "hf")
+    fetch = partial(
+        hub.snapshot_download,
+        name,
+        allow_patterns=list(patterns),
+        ignore_patterns=list(NEVER_FETCHED),
+    )
     try:
+        hub.model_info(name, timeout=30)  # offline, `fetch` may pass off a partial copy as whole
         with step(f"Fetching {name}"), utils.disable_progress_bars():
-            snapshot = Path(
-                hub.snapshot_download(
-                    name, allow_patterns=list(patterns), ignore_patterns=list(NEVER_FETCHED)
-                )
-            )
+            snapshot = Path(fetch())
     except Exception as error:  # the client passes on its HTTP library's errors, which vary
+        with suppress(OSError, ValueError):
+            snapshot = Path(fetch(local_files_only=True))
+            if all(any(snapshot.glob(p)) for p in patterns if p.endswith(".safetensors")):
+                return snapshot
         raise _explain(name, error) from error
     files = [f.name for f in snapshot.glob("*") if any(fnmatch(f.name, p) for p in patterns)]
     with suppress(ShadowsError), staged(_receipt(snapshot, patterns)) as draft:

@@ -14,6 +14,7 @@ from conceptual_shadows.errors import ShadowsError, import_extra
 from conceptual_shadows.sources.embeddings.arrays import fill
 from conceptual_shadows.sources.embeddings.promises import promised_rows
 from conceptual_shadows.sources.embeddings.rows import (
+    MAX_NGRAM,
     MAX_VALUES,
     Rows,
     block_height,
@@ -24,7 +25,6 @@ from conceptual_shadows.sources.files import damaged, open_bytes
 MAGIC = struct.pack("<i", 793712314)  # the first models had none
 SETTINGS = struct.Struct("<12id")
 SUPERVISED = 3
-MAX_NGRAM = 100
 MAX_WORD_BYTES = 10_000
 NGRAM_VALUES = 1 << 26  # held at once
 

@@ -10,6 +10,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources.downloads import pipeline_folder
 from conceptual_shadows.sources.embeddings.arrays import read_header, read_npy
 from conceptual_shadows.sources.embeddings.rows import (
+    MAX_NGRAM,
     Rows,
     block_height,
     check_limits,
@@ -125,6 +126,8 @@ def _floret_rows(
     rows = Rows(vocab / "vectors", table.shape[1], len(words))
     with expecting(vocab / "vectors.cfg", "floret's settings"):
         chosen = {name: settings[name] for name in FLORET_SETTINGS}
+        if chosen["maxn"] > MAX_NGRAM:
+            raise ValueError
         vectors = Vectors(strings=StringStore(), data=np.asarray(table), **chosen)
         for start in range(0, len(words), FLORET_BATCH):
             batch = words[start : start + FLORET_BATCH]

@@ -12,6 +12,7 @@ from conceptual_shadows.errors import ShadowsError
 MAX_WORDS = 20_000_000
 MAX_VALUES = 1 << 32  # 16 GiB of float32
 MAX_LINE_BYTES = 1 << 20
+MAX_NGRAM = 100  # characters; fastText and floret use up to about 6
 BLOCK_BYTES = 1 << 22
 
 

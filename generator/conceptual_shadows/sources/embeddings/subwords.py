@@ -1,6 +1,7 @@
 """A tokenizer's pieces, made readable: "the" starts a word and "##the" continues one."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from conceptual_shadows.sources.word_lists import read_list_text
 
 TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "added_tokens.json")
 JOINS = "##"
+SPECIAL = re.compile(r"<[/|]?\w+\|?>")
 _PRINTED = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _MOVED = [byte for byte in range(256) if byte not in _PRINTED]
 BYTE_OF = {chr(b): b for b in _PRINTED} | {chr(256 + n): b for n, b in enumerate(_MOVED)}
@@ -45,14 +47,7 @@ def _older_tokenizer(path: Path) -> dict[str, Any]:
     vocabulary = read_json(path)
     extra = path.with_name("added_tokens.json")
     added = read_json(extra) if extra.is_file() else {}
-    added |= {
-        p: at
-        for p, at in vocabulary.items()
-        if len(p) > 2
-        and p[0] + p[-1] == "<>"
-        and p[1].isalnum() | (p[1] in "/|")
-        and not p.endswith("</w>")
-    }
+    added |= {piece: at for piece, at in vocabulary.items() if SPECIAL.fullmatch(piece)}
     ends_words = any(piece.endswith("</w>") for piece in vocabulary)
     return {
         "model": {"vocab": vocabulary, "end_of_word_suffix": "</w>" if ends_words else None},
