@@ -69,6 +69,11 @@ def spread(typing: Any, value: Any) -> Any:
 
 
 @intrinsic
+def multiply(typing: Any, first: Any, second: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda _, builder, s, values: builder.fmul(*values)
+
+
+@intrinsic
 def multiply_add(typing: Any, first: Any, second: Any, addend: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), lambda _, b, s, values: _call(b, "fmuladd", *values)
 

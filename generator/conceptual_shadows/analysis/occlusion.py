@@ -42,9 +42,9 @@ def occlude(vectors: ArrayLike, head: LinearHead, threshold: float = 0.5) -> np.
 def occlude_rows(
     vectors: np.ndarray, head: LinearHead, threshold: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The survivors, and what each row's best first removal adds to its label's log odds."""
+    """The survivors, and the dimension that each row misses least."""
     limit = -_log_odds(threshold)
-    kept, first_gains = np.ones(vectors.shape, bool), np.zeros(len(vectors))
+    kept, firsts = np.ones(vectors.shape, bool), np.zeros(len(vectors), np.intp)
     height = max(16, BLOCK_CELLS // max(head.weights.shape))
     labels = np.zeros(len(vectors), np.intp)
     for start in range(0, len(vectors), height):
@@ -53,10 +53,10 @@ def occlude_rows(
     blocks = [rows[at : at + height] for rows in groups for at in range(0, len(rows), height)]
 
     def reduce(rows: np.ndarray) -> None:
-        kept[rows], first_gains[rows] = _reduce(vectors[rows], head, labels[rows[0]], limit)
+        kept[rows], firsts[rows] = _reduce(vectors[rows], head, labels[rows[0]], limit)
 
     in_parallel(reduce, blocks)
-    return kept, first_gains
+    return kept, firsts
 
 
 def _reduce(
@@ -70,16 +70,19 @@ def _reduce(
     sizes = np.abs(vectors), np.abs(leads).max(axis=1)
     moderate = (sizes[0] * sizes[1]).max(axis=1) <= REACH
     moderate &= max(size.max() for size in sizes) < np.finfo(np.float32).max
-    padding = (0, -leads.shape[1] % 4), (0, -len(leads) % LANES)
-    with np.errstate(over="ignore"):
-        leads32 = np.ascontiguousarray(np.pad(leads.T, padding), np.float32)
-    rivals, columns = leads32.shape
-    work = map(
-        aligned_zeros, [(rivals, columns), (rivals + -rivals % LANES,), (columns,), (columns,)]
+    width, rivals = leads.shape
+    columns, lanes = width + -width % LANES, rivals + -rivals % LANES
+    blocks = columns // LANES, rivals + -rivals % 4, LANES
+    by_dimension, by_column = aligned_zeros((columns, lanes)), aligned_zeros(blocks)
+    if moderate.any():
+        by_dimension[:width, :rivals], by_dimension[:width, rivals:] = leads, leads[:, -1:]
+        by_column[:, :rivals] = by_dimension.reshape(-1, LANES, lanes).swapaxes(1, 2)[:, :rivals]
+    work = map(aligned_zeros, [blocks, (lanes,), (columns,), (columns,)])
+    results = np.ones(vectors.shape, bool), np.zeros(len(vectors), np.intp)
+    tokens = vectors, against, moderate
+    reduce_tokens(
+        leads, by_dimension, by_column, *tokens, limit, *work, np.arange(columns), *results
     )
-    results = np.ones(vectors.shape, bool), np.zeros(len(vectors))
-    left = np.arange(columns)
-    reduce_tokens(leads, leads32, vectors, against, moderate, limit, *work, left, *results)
     return results
 
 

@@ -1,7 +1,7 @@
 """Spreading work that releases the GIL over the cores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
@@ -12,13 +12,30 @@ MAX_THREADS = 8  # the Python between the array operations runs on one core at a
 
 
 def in_parallel(job: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """The results, in order. BLAS keeps to one thread meanwhile, or its idle threads would spin."""
+    """The results, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = min(cores or 1, MAX_THREADS, len(parts))
     if threads < 2:
         return [job(part) for part in parts]
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+    with _one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         return list(pool.map(job, parts))
+
+
+def alongside(job: Callable[[Part], object], parts: Iterable[Part]) -> None:
+    """Do the job on each part, in order, while the next part is being made."""
+    with _one_blas_thread(), ThreadPoolExecutor(1) as worker:
+        running = None
+        for part in parts:
+            if running:
+                running.result()
+            running = worker.submit(job, part)
+        if running:
+            running.result()
+
+
+def _one_blas_thread() -> Any:
+    """Otherwise BLAS's idle threads spin on the cores that ours need."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 @cache

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+
 from conceptual_shadows.analysis.pos.prototypes import Prototypes, Source, summarise
 from conceptual_shadows.analysis.pos.tally import Tally
 from conceptual_shadows.analysis.sentences import Sentence, in_batches, up_to
+from conceptual_shadows.analysis.threads import alongside
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.progress import step
 from conceptual_shadows.sections.inputs import seed
@@ -16,6 +19,7 @@ from conceptual_shadows.sources.taggers import Tagger
 from conceptual_shadows.stages import corpus, lazily, setting, stage, use
 
 CHUNK_CELLS = 1 << 21  # tokens x dimensions or labels
+BROWN_TOKENS = 192_000  # roughly, for the progress bar
 TRANSFORMER_TOKENS = 20_000
 
 _brown = corpus("brown")
@@ -42,7 +46,8 @@ def prototypes(
         )
     transformer = tagger.kind == "transformer"
     limit = max_tokens or (TRANSFORMER_TOKENS if transformer else None)
-    tally = tally_corpus(tagger, up_to(sentences, limit) if limit else sentences, limit)
+    total = limit if file else min(limit or BROWN_TOKENS, BROWN_TOKENS)
+    tally = tally_corpus(tagger, up_to(sentences, limit) if limit else sentences, total)
     if tally.tokens.sum() < 2:
         raise NotApplicableError("The corpus has fewer than two words, apart from punctuation.")
     source = Source(
@@ -60,9 +65,16 @@ def prototypes(
 
 def tally_corpus(tagger: Tagger, sentences: Iterable[Sentence], total: int | None = None) -> Tally:
     tally = Tally(tagger.head)
+    chunks = in_batches(sentences, CHUNK_CELLS // max(tagger.head.weights.shape))
     with step("Tagging and occluding the corpus", total) as advance:
-        for chunk in in_batches(sentences, CHUNK_CELLS // max(tagger.head.weights.shape)):
-            words = [word for sentence in chunk for word in sentence.words]
-            tally.add(words, tagger.vectors(chunk))
+
+        def tag(chunk: list[Sentence]) -> tuple[list[str], np.ndarray]:
+            words, vectors = (
+                [w for sentence in chunk for w in sentence.words],
+                tagger.vectors(chunk),
+            )
             advance(len(words))
+            return words, vectors
+
+        alongside(lambda tagged: tally.add(*tagged), map(tag, chunks))
     return tally

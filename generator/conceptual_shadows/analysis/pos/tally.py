@@ -32,7 +32,7 @@ class Tally:
         # Over the confident ones:
         self.survivals = np.zeros((labels, width), np.int64)
         self.sizes = np.zeros((labels, width + 1), np.int64)  # by the number of survivors
-        self.best_rises = self.arbitrary_rises = 0
+        self.rises = np.zeros(2, np.int64)  # after the best first removal, and an arbitrary one
         self.words: Counter[tuple[int, str]] = Counter()  # by label and word
         self.word_sums = csr_array((0, width))  # of reduced vectors, in the order of `words`
         self.specimens: dict[tuple[int, int], tuple[str, np.ndarray]] = {}  # by label and size
@@ -49,7 +49,6 @@ class Tally:
         self.total += values.sum(axis=0)
         self.gram += values.T @ values
         sure = np.flatnonzero(counted & (probabilities.max(axis=1) > CONFIDENT))
-        self._count_arbitrary_rises(vectors[sure], labels[sure])
         self._occlude([words[row] for row in sure], vectors[sure], labels[sure])
 
     def moments(self) -> Moments:
@@ -62,8 +61,10 @@ class Tally:
     def _occlude(self, words: list[str], vectors: np.ndarray, labels: np.ndarray) -> None:
         from scipy.sparse import csr_array
 
-        kept, first_gains = occlude_rows(vectors, self.head, THRESHOLD)
-        self.best_rises += int((first_gains > 0).sum())
+        kept, firsts = occlude_rows(vectors, self.head, THRESHOLD)
+        # The control for the best first removal: token n loses dimension n, round and round.
+        arbitrary = (np.arange(len(vectors)) + self.sizes.sum()) % self.head.dimensions
+        self.rises += _count_rises(self.head, vectors, labels, [firsts, arbitrary])
         sizes = kept.sum(axis=1)
         tokens, dimensions = np.nonzero(kept)
         np.add.at(self.sizes, (labels, sizes), 1)
@@ -78,19 +79,23 @@ class Tally:
             if (label, size) not in self.specimens and is_showable(word):
                 self.specimens[label, size] = word, vectors[row].copy()
 
-    def _count_arbitrary_rises(self, vectors: np.ndarray, labels: np.ndarray) -> None:
-        """The control for the best first removal: token n loses dimension n, round and round."""
-        rows = np.arange(len(vectors))
-        dimensions = (rows + self.sizes.sum()) % self.head.dimensions
-        logits = self.head.logits(vectors)
-        logits -= logits[rows, labels, None]
-        changes = self.head.weights.T[dimensions] * vectors[rows, dimensions, None]
-        changes = changes[rows, labels, None] - changes
-        logits[rows, labels] = -np.inf
-        logits -= logits.max(axis=1, keepdims=True)
+
+def _count_rises(
+    head: LinearHead, vectors: np.ndarray, labels: np.ndarray, removals: list[np.ndarray]
+) -> list[int]:
+    """For each way to zero one dimension per token: in how many tokens the label's odds rise."""
+    rows, odds = np.arange(len(vectors)), head.logits(vectors)
+    odds[rows, labels] = -np.inf
+    odds -= odds.max(axis=1, keepdims=True)
+    weights, counts = np.ascontiguousarray(head.weights.T, np.float64), []
+    before = np.exp(odds).sum(axis=1)
+    for dimensions in removals:
+        changes = weights[dimensions, labels, None] - weights[dimensions]
+        changes *= vectors[rows, dimensions, None]
+        changes += odds
         with np.errstate(over="ignore"):
-            after = np.exp(logits + changes).sum(axis=1)
-        self.arbitrary_rises += int((after < np.exp(logits).sum(axis=1)).sum())
+            counts.append(int((np.exp(changes, out=changes).sum(axis=1) < before).sum()))
+    return counts
 
 
 def is_showable(word: str) -> bool:

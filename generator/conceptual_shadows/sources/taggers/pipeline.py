@@ -61,13 +61,13 @@ class PipelineTagger(Tagger):
             layer.ops = NumpyOps(use_blis=False)  # NumPy's matrix product is the faster one
 
     def tokenize(self, text: str) -> Sentence:
-        doc = self._nlp.tokenizer(" ".join(text.split()))
-        words = [token.text for token in doc]
-        for token in doc:
+        tokens = list(self._nlp.tokenizer(" ".join(text.split())))
+        words = [token.text for token in tokens]
+        for token in tokens:
             if token.norm != token.lex.norm:
                 words[token.i] = piece = _Piece(token.text)
                 piece.norm = token.norm_
-        return Sentence(words, [bool(token.whitespace_) for token in doc])
+        return Sentence(words, [bool(token.whitespace_) for token in tokens])
 
     def vectors(self, sentences: Iterable[Sentence]) -> np.ndarray:
         batches = list(in_batches(sentences, BATCH_WORDS))
