@@ -22,6 +22,7 @@ CONLLU = """\
 
 1 # # SYM NN _ 0 root _ _
 """.replace(" ", "\t").replace("#\ttext", "# text")
+FUZZ_ROUNDS = 600
 WORDS = [["The", "dog", "runs", "."], ["1/2", "pan"]]
 TAGS = [["DT", "NN", "VB", "."], ["DT", "NN"]]
 SPELLINGS = {
@@ -123,7 +124,9 @@ def test_plain_text_is_cut_into_sentences(read):
     assert all(sentence.tags is None for sentence in sentences)
 
 
-@pytest.mark.parametrize("text", ["Stir well .\nAdd salt .\nWait here .\nEat up .", "Then I ran"])
+@pytest.mark.parametrize(
+    "text", ["Stir well .\nAdd salt .\nWait here .\nEat up .", "Then I ran", "a " * 30 + "b.\nc"]
+)
 def test_short_prose_is_not_taken_for_columns(read, text):
     assert [sentence.text for sentence in read(text)] == text.splitlines()
 
@@ -179,11 +182,11 @@ def damage(content, rng):
     return content
 
 
-def test_only_our_error_comes_out_of_damaged_files(read, rounds=600):
+def test_only_our_error_comes_out_of_damaged_files(read):
     rng, packed = random.Random(0), zlib.decompress(docbin())
     texts = [text.encode() for text in (CONLLU, *SPELLINGS.values(), "Chop it. Stir well.")]
     outcomes = set()
-    for number in range(rounds):
+    for number in range(FUZZ_ROUNDS):
         try:
             if number % 10:
                 sentences = read(damage(rng.choice(texts), rng))

@@ -30,7 +30,8 @@ def _paragraphs(lines: Iterable[Line]) -> Iterator[str]:
     parts: list[str] = []
     for _, line in lines:
         text = " ".join(line.split())
-        wrapped = parts and len(parts[-1]) in WRAPPED_WIDTHS and text[:1].islower()
+        cut = parts and len(parts[-1]) in WRAPPED_WIDTHS and not _STOP.match(parts[-1][-1])
+        wrapped = cut and text[:1].islower()
         if parts and not (wrapped and len(parts) * WRAPPED_WIDTHS.stop < MAX_LINE_CHARACTERS):
             yield " ".join(parts)
             parts = []

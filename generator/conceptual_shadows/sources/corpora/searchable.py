@@ -1,6 +1,7 @@
 """Corpora that can be searched again and again: the user's own, and NLTK's English ones."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from pathlib import Path
 
 from conceptual_shadows.analysis.explaining.contrast import Corpus
@@ -26,11 +27,15 @@ def own_corpus(path: Path, tagger: Tagger, column: str | None) -> Corpus:
 
 
 def treebank_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
+    @cache  # the sample is small, and the Mistakes page goes through it three times
+    def read(file: Path) -> list[Sentence]:
+        return list(read_corpus(file, tagger.head.labels, tagger.tokenize, "TAG"))
+
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
         for file in sorted(folder().glob("combined/*.mrg")):
             text = file.read_text("latin-1").lower() if words else ""
             if not words or any(f" {word})" in text for word in words):
-                yield from read_corpus(file, tagger.head.labels, tagger.tokenize, "TAG")
+                yield from read(file)
 
     return Corpus(TREEBANK, sentences)
 
