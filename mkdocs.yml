@@ -43,6 +43,7 @@ hooks:
   - hooks.py
 watch:
   - shadows.toml
+  - templates
 
 not_in_nav: |
   /report/*/*/
@@ -62,3 +63,17 @@ nav:
       - Text convolution: report/cnn/index.md
       - Explore: report/explore/index.md
       - The paper's claims: report/claims/index.md
+  - Manual:
+      - Getting started: getting-started.md
+      - Swapping embeddings: embeddings.md
+      - Vector formats: formats.md
+      - Axes and concepts: axes.md
+      - Taggers: taggers.md
+      - Explaining mistakes: mistakes.md
+      - Training a convolution: convolution.md
+      - Exploring: exploring.md
+      - Publishing: publishing.md
+      - Method: method.md
+      - Reference: reference.md
+      - Performance: performance.md
+      - Architecture: architecture.md

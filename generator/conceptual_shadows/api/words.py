@@ -1,9 +1,10 @@
 """Words and concepts by name, as shadows in both bases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from conceptual_shadows.analysis.concepts.taxonomy import CATEGORY_NAME, SYNSET_NAME
 from conceptual_shadows.analysis.embeddings import unknown_word
 from conceptual_shadows.config import Settings
 from conceptual_shadows.errors import NotApplicableError
@@ -21,22 +22,37 @@ class WordShadows:
     topics: list[tuple[int, str]]  # the strongest named axes
 
 
-def word_shadows(words: list[str], settings: Settings) -> list[WordShadows]:
+def word_shadows(names: list[str], settings: Settings) -> list[WordShadows]:
     run = Run(settings)
-    found = [_look_up(word, run) for word in words]  # a typo fails before anything is fitted
-    raw = run.get(dimension_map)
-    shadows = [Shadow(vector, raw.layout, word, raw.scale) for word, vector in found]
+    # Words first, so that a typo fails before anything is fitted.
+    words = {name: _look_up(name, run) for name in names if not _is_concept(name, run)}
+    return [_word(*words[name], run) if name in words else _concept(name, run) for name in names]
+
+
+def _word(word: str, vector: np.ndarray, run: Run) -> WordShadows:
+    dimensions = run.get(dimension_map)
+    raw = Shadow(vector, dimensions.layout, word, dimensions.scale)
     try:
         readable = run.get(readable_axes)
     except NotApplicableError:
-        return [WordShadows(shadow, None, []) for shadow in shadows]
-    result = []
-    for shadow in shadows:
-        values = readable.axes.transform(shadow.values)
-        topics = [(axis, str(readable.names[axis])) for axis in readable.strongest(values)]
-        turned = Shadow(values, readable.axes.layout, shadow.label, readable.scale)
-        result.append(WordShadows(shadow, turned, topics))
-    return result
+        return WordShadows(raw, None, [])
+    values = readable.axes.transform(vector)
+    topics = [(axis, str(readable.names[axis])) for axis in readable.strongest(values)]
+    return WordShadows(raw, Shadow(values, readable.axes.layout, word, readable.scale), topics)
+
+
+def _concept(name: str, run: Run) -> WordShadows:
+    """On the words' colour scales, so that the two can stand side by side."""
+    from conceptual_shadows.api.concepts import draw_concept
+
+    found = draw_concept(run, name)
+    raw = replace(found.raw, scale=run.get(dimension_map).scale)
+    return WordShadows(raw, replace(found.axes, scale=run.get(readable_axes).scale), found.topics)
+
+
+def _is_concept(name: str, run: Run) -> bool:
+    looks_so = SYNSET_NAME.fullmatch(name) or CATEGORY_NAME.fullmatch(name)
+    return bool(looks_so) and name not in run.get(vocabulary).positions
 
 
 def _look_up(word: str, run: Run) -> tuple[str, np.ndarray]:

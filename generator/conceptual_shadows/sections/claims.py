@@ -31,7 +31,7 @@ def study(
     claims = list(vector_claims(vocabulary, raw, dimensions, seed)) if applies(vocabulary) else []
     with suppress(NotApplicableError):
         if pos().is_paper and pos().confident_tokens:
-            found = [*occlusion_claims(pos()), *case_claims(cases().cases)]
+            found = [*occlusion_claims(pos(), seed), *case_claims(cases().cases)]
             claims += [replace(claim, subject="tagger") for claim in found]
     if not claims:
         raise NotApplicableError("It uses neither the paper's vectors nor its tagger and corpus.")

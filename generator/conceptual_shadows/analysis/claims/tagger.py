@@ -12,9 +12,10 @@ CLOSED = ("CC", "DT", "EX", "IN", "MD", "PDT", "PRP", "PRP$", "WDT", "WP", "WP$"
 GRADED = ("JJR", "JJS", "RBR", "RBS")
 NOUNS_AND_VERBS = ("NN", "VB")  # with every tag that starts so
 FEW = 10
+SHUFFLES = 9999
 
 
-def occlusion_claims(pos: PosStudy) -> Iterator[Claim]:
+def occlusion_claims(pos: PosStudy, seed: int) -> Iterator[Claim]:
     yield count_claim("brown-tokens", 166_738, pos.tokens)
     zero = {"tag": pos.zero_tag, "probability": pos.zero_probability}
     yield claim("zero-vector", {"tag": "NN"}, zero, zero["tag"] == "NN", pos.zero_probability < 0.5)
@@ -40,17 +41,20 @@ def occlusion_claims(pos: PosStudy) -> Iterator[Claim]:
     rises = {"best": best, "arbitrary": arbitrary}
     yield claim("first-removals", {}, rises, best >= 0.5, best >= 0.95)
 
+    yield _concentration_claim(pos, seed)
+
+
+def _concentration_claim(pos: PosStudy, seed: int) -> Claim:
     measured = {t.tag: t.concentration for t in pos.tags if t.concentration is not None}
-    closed, graded, others = (
-        np.mean([value for tag, value in measured.items() if belongs(tag)])
-        for belongs in (
-            CLOSED.__contains__,
-            GRADED.__contains__,
-            lambda t: t[:2] in NOUNS_AND_VERBS,
-        )
-    )
-    means = {"closed": closed, "graded": graded, "open": others}
-    yield claim("concentration", {}, means, closed > others, graded > others)
+    closed, graded = ([measured[t] for t in tags if t in measured] for tags in (CLOSED, GRADED))
+    others = [value for tag, value in measured.items() if tag.startswith(NOUNS_AND_VERBS)]
+    narrow = len(closed) + len(graded)
+    pooled = np.tile([*closed, *graded, *others], (SHUFFLES, 1))
+    shuffled = np.random.default_rng(seed).permuted(pooled, axis=1)[:, :narrow].mean(axis=1)
+    p_value = (1 + (shuffled >= pooled[0, :narrow].mean()).sum()) / (1 + SHUFFLES)
+    means = {"closed": np.mean(closed), "graded": np.mean(graded), "open": np.mean(others)}
+    checks = means["closed"] > means["open"], means["graded"] > means["open"], p_value <= 0.05
+    return claim("concentration", {}, means | {"p_value": p_value}, *checks)
 
 
 def case_claims(cases: list[Case]) -> Iterator[Claim]:
