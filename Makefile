@@ -10,18 +10,23 @@ site: .venv/installed
 serve: .venv/installed
 	$(BIN)/shadows serve
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(if $(shell command -v npm),node_modules)
 	$(BIN)/shadows fetch
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent check
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py
+
+node_modules: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from harness import Figure, seconds, show, speedup
 from minisom import MiniSom
 
 import conceptual_shadows as cs
@@ -12,6 +11,7 @@ from conceptual_shadows.analysis.moments import moments
 from conceptual_shadows.config import Settings
 from conceptual_shadows.sections.inputs import vocabulary
 from conceptual_shadows.stages import Run
+from harness import Figure, seconds, show, speedup
 
 
 def measure() -> Iterator[Figure]:

@@ -1,8 +1,15 @@
 """What benchmarks share. Each `bench_*.py` has a `measure()` that yields `Figure`s."""
 
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+
+from conceptual_shadows.storage import cache_folder
 
 
 @dataclass(frozen=True)
@@ -41,3 +48,43 @@ def speedup(name: str, ours: float, theirs: float, at_least: float = 2) -> Figur
 def show(figures: Iterable[Figure]) -> None:
     for figure in figures:
         print(figure, flush=True)
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    megabytes: float
+
+
+def process(*command: object, cwd: Path | None = None, env: dict[str, str] | None = None) -> Usage:
+    """The wall-clock time and peak memory of a fresh process. `shadows` and `python` are ours."""
+    program = Path(sys.executable).with_name(str(command[0]))
+    # A child's peak starts from its parent's size, so a small go-between starts it.
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _GO_BETWEEN, program, *map(str, command[1:])],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr}")
+    elapsed, peak = map(float, done.stdout.split())
+    return Usage(elapsed, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+_GO_BETWEEN = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def cold_cache(folder: Path, *, compiled: bool = False) -> dict[str, str]:
+    """An environment with the downloads and nothing else; with `compiled`, Numba's cache too."""
+    cache = Path(tempfile.mkdtemp(dir=folder))
+    for kind in ("pipelines", "corpora"):
+        (cache / kind).symlink_to(cache_folder(kind))
+    others = {"NUMBA_CACHE_DIR": str(cache / "numba"), "MPLCONFIGDIR": str(cache / "fonts")}
+    return {"SHADOWS_CACHE": str(cache)} | ({} if compiled else others)

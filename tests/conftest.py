@@ -1,5 +1,7 @@
 """Fixtures for all tests: seeded properties, shared files, and a command runner."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +13,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_modifyitems(items):
+    """Python and make are enough to pass the tests. CI has the rest, and skips nothing."""
+    ready = shutil.which("chromium") and (ROOT / "node_modules/axe-core").is_dir()
+    if not (ready or os.environ.get("CI")):
+        for item in items:
+            if item.get_closest_marker("browser"):
+                item.add_marker(pytest.mark.skip(reason="needs chromium, and `npm install`"))
 
 
 @pytest.fixture(scope="session")

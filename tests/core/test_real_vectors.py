@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from made_up import vocabulary_of
 from scipy.stats import spearmanr
 
 from conceptual_shadows.analysis.embeddings import Embeddings
@@ -15,6 +14,7 @@ from conceptual_shadows.config import Settings
 from conceptual_shadows.sections import claims, dimensions, inputs, layout, register
 from conceptual_shadows.sections.overview import overview
 from conceptual_shadows.stages import Run
+from made_up import vocabulary_of
 
 pytestmark = pytest.mark.real
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import numbered, planted, vocabulary_of
 from sklearn.metrics import roc_auc_score
 
 from conceptual_shadows import ShadowsError
 from conceptual_shadows.analysis.dimensions import study_dimensions
 from conceptual_shadows.analysis.register import study_register
 from conceptual_shadows.analysis.register_pair import auc, find_pair
+from made_up import numbered, planted, vocabulary_of
 
 
 def study(embeddings, formal=None, informal=None, swaps=None):

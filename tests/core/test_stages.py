@@ -2,7 +2,6 @@ import os
 
 import numpy as np
 import pytest
-from made_up import planted, write_vectors
 
 from conceptual_shadows import stage_cache
 from conceptual_shadows.analysis.rankings import RankedWord
@@ -12,6 +11,7 @@ from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.sections import dimensions, layout
 from conceptual_shadows.sections.inputs import seed
 from conceptual_shadows.stages import Run, stage, use
+from made_up import planted, write_vectors
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import numbered, planted, vocabulary_of
 
 from conceptual_shadows import ShadowsError
 from conceptual_shadows.analysis.embeddings import Embeddings
@@ -14,6 +13,7 @@ from conceptual_shadows.analysis.health import average_cosine, overview
 from conceptual_shadows.analysis.neighbours import coherence, nearest, unit_rows
 from conceptual_shadows.analysis.rankings import near_duplicates, top_words
 from conceptual_shadows.analysis.vocabulary import choose_vocabulary
+from made_up import numbered, planted, vocabulary_of
 
 
 def test_health_counts_each_kind_of_row():

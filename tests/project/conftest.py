@@ -2,9 +2,9 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from made_up import planted, write_vectors
 
 from conceptual_shadows.build import build
+from made_up import planted, write_vectors
 
 QUICK = ["dimensions"]
 

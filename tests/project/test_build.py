@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from made_up import planted, write_vectors
 
 from conceptual_shadows import ShadowsError
 from conceptual_shadows.build import refresh
+from made_up import planted, write_vectors
 
 
 def mkdocs_build(folder):
