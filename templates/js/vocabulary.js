@@ -9,7 +9,7 @@ import { load } from "./data.js";
  *   axes: number, neighbours: number, opening: string, nearest: Neighbour[]}} Index
  */
 
-const MOST_FILES_TO_COMPLETE = 4;
+const MOST_FILES_TO_COMPLETE = 8;
 
 /** @returns {Promise<Index>} */
 export function loadIndex() {

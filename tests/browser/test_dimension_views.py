@@ -60,10 +60,10 @@ def test_an_explicit_end_is_folded(page):
     expect(shown(page, "[data-end=high] li:visible")).to_have_count(10)
 
 
-def test_the_atlas_leads_to_an_axis(page):
+def test_the_atlas_leads_to_an_axis(page, site):
     visit(page, "report/axes/")
-    page.locator("article a[href*='basis=axes']").first.click()
-    expect(shown(page, ".pixel-title")).to_have_text(re.compile(r"Axis \d+"))
+    click_pixel(site, page.locator(".atlas .shadow-picture").first, 40)
+    expect(shown(page, ".pixel-title")).to_have_text(re.compile(r"Axis 40\b"))
 
 
 def test_a_taggers_pixel_opens_the_tags_that_it_favours(page, site):

@@ -16,8 +16,8 @@ from conceptual_shadows.analysis.rankings import RankedWord
 from conceptual_shadows.report.data_files import to_json
 
 FORMAT = 1
-WORDS_PER_FILE = 2048
-BYTES_PER_FILE = 1 << 17
+WORDS_PER_FILE = 1024
+BYTES_PER_FILE = 1 << 16
 VIEWS_PER_FILE = 32
 TOOLTIP_WORDS = 3
 MANY = 3
