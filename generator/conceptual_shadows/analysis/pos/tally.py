@@ -49,7 +49,7 @@ class Tally:
         self.total += values.sum(axis=0)
         self.gram += values.T @ values
         sure = np.flatnonzero(counted & (probabilities.max(axis=1) > CONFIDENT))
-        self._occlude([words[row] for row in sure], vectors[sure], labels[sure])
+        self._occlude([words[row] for row in sure.tolist()], vectors[sure], labels[sure])
 
     def moments(self) -> Moments:
         count = int(self.tokens.sum())

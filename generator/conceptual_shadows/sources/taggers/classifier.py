@@ -57,7 +57,8 @@ class ClassifierTagger(Tagger):
         layer = [module for module in network.modules() if isinstance(module, Linear)][-1]
         layer.register_forward_pre_hook(self._keep_input)
         logits = self._model.run(next(self._model.batches([PROBE]))).logits.numpy()
-        weights, bias = (p if p is None else p.detach().numpy() for p in (layer.weight, layer.bias))
+        weights = layer.weight.detach().numpy()
+        bias = None if layer.bias is None else layer.bias.detach().numpy()
         if len(weights) == network.config.num_labels:
             head = LinearHead(weights, bias, network.config.id2label)
             if np.allclose(head.logits(self._below_head), logits, rtol=1e-3, atol=1e-3):
