@@ -20,7 +20,9 @@ def read_lemmas(folder: Path) -> set[str]:
 def read_taxonomy(folder: Path) -> Taxonomy:
     """The format is that of the manual page wndb(5)."""
     numbers: dict[str, int] = {}  # by part of speech and offset
-    heads, categories, pointers = [], [], []
+    heads: list[str] = []
+    categories = []
+    pointers: list[tuple[int, str, str, str]] = []
     for part, letter in PARTS.items():
         for line in _lines(folder / f"data.{part}"):
             offset, category, _, _, head, rest = line.partition("|")[0].split(" ", 5)

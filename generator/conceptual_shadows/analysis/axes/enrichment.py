@@ -34,7 +34,7 @@ def best_classes(
     classes = _classes_of_words(senses, count, taxonomy)
     drawn, synsets = top.shape[1], len(taxonomy.heads)
     expected = np.bincount(classes.indices, minlength=classes.shape[1]) * drawn / count
-    threshold = np.log(max(np.count_nonzero(expected), 1) * len(top) / ALPHA)
+    threshold = np.log((np.count_nonzero(expected) or 1) * len(top) / ALPHA)
     found: list[Evidence | None] = []
     for rows in top:
         tried, hits = np.unique(classes[rows].indices, return_counts=True)

@@ -1,11 +1,11 @@
-"""Independent component analysis, with a contrast made for topics (after Yamagiwa et al. 2023)."""
+"""Fitting axes: whiten, turn to independent components, lay out (after Yamagiwa et al. 2023)."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from conceptual_shadows.analysis.axes.basis import Axes
+from conceptual_shadows.analysis.axes.ica import independent_rotation
 from conceptual_shadows.analysis.grid import from_places
 from conceptual_shadows.analysis.layout import arrange, leading_factor
 from conceptual_shadows.analysis.moments import Moments, moments
@@ -16,9 +16,6 @@ WIDEST_KEPT_WHOLE = 1024
 AXES_OF_WIDER = 512
 TOP_WORDS = 100
 SMALLEST_VARIANCE = 1e-5  # of standardised dimensions; below it is float32's rounding
-# A few rare-word axes never settle, long after the rest have. So large inputs stop after a fixed
-# number of rounds, and small ones go on while that is cheap.
-FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_BUDGET = 14, 200, 2e10
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,10 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     """Axes that point toward their long tail, laid out so that related ones are neighbours."""
     summary = moments(vectors)
     mean = summary.mean.astype(np.float32)
-    unmixing = find_unmixing(vectors, summary, seed, count)
-    values = unmixing @ (vectors - mean).T
+    whitening = whiten(summary, seed, count)
+    white = (vectors - mean) @ whitening.T
+    rotation = independent_rotation(white, seed)
+    unmixing, values = rotation @ whitening, rotation @ white.T
     signs = np.where(np.einsum("ij,ij,ij->i", values, values, values) < 0, -1, 1).astype(np.int8)
     unmixing *= signs[:, None]
     values *= signs[:, None]
@@ -51,29 +50,6 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     explained = np.square(unmixing @ summary.covariance).sum() / np.trace(summary.covariance)
     axes = Axes(mean, unmixing, layout, min(1.0, round(float(explained), 4)))
     return Fit(axes, top, np.take_along_axis(values, top, axis=1), profiles)
-
-
-def find_unmixing(
-    vectors: np.ndarray, summary: Moments, seed: int, count: int | None
-) -> np.ndarray:
-    from sklearn.decomposition import fastica
-    from sklearn.exceptions import ConvergenceWarning
-
-    whitening = whiten(summary, seed, count)
-    white = (vectors - summary.mean.astype(np.float32)) @ whitening.T
-    start = np.random.default_rng(seed).normal(size=(len(whitening),) * 2)
-    rounds = np.clip(ROUNDS_BUDGET // (white.size * len(whitening)), FEWEST_ROUNDS, MOST_ROUNDS)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        _, rotation, _ = fastica(
-            white,
-            whiten=False,
-            fun=_upper_tail,
-            w_init=np.linalg.qr(start)[0].astype(np.float32),
-            max_iter=int(rounds),
-            compute_sources=False,
-        )
-    return (rotation @ whitening).astype(np.float32)
 
 
 def whiten(summary: Moments, seed: int, count: int | None = None) -> np.ndarray:
@@ -95,13 +71,3 @@ def whiten(summary: Moments, seed: int, count: int | None = None) -> np.ndarray:
 
 def _leading(correlation: np.ndarray, count: int, seed: int) -> np.ndarray:
     return unit_rows(leading_factor(correlation, count, seed).T).astype(np.float32)
-
-
-def _upper_tail(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """FastICA's g and mean g' for the contrast max(u, 0)^3.
-
-    A topic is a long tail on one side. Looking for just that takes far fewer rounds than log cosh.
-    """
-    np.maximum(values, 0, out=values)
-    slope = 2 * values.mean(axis=1)
-    return np.square(values, out=values), slope

@@ -55,7 +55,8 @@ class Resolver:
             _require(definition, len(rows), MIN_RATED, "rated words")
             if ratings.min() == ratings.max():
                 raise ShadowsError(
-                    f"All words of the concept {definition.name!r} have the same rating. Check the column."
+                    f"All words of the concept {definition.name!r} have the same rating. "
+"Check the column."
                 )
             return Membership(definition, rows, ratings, missing=missing)
         inside = self._inside(definition, ())
@@ -140,7 +141,8 @@ def _extended(
     found = {word: at for word in unknown if (at := table.find(word)) is not None}
     vectors = table.take(list(found.values()))
     row_of = {code: row for row, code in enumerate(row_hashes(vocabulary.vectors).tolist())}
-    aliases, added = dict(vocabulary.aliases), {}
+    aliases = dict(vocabulary.aliases)
+    added: dict[str, int] = {}
     for number, (word, code) in enumerate(zip(found, row_hashes(vectors).tolist(), strict=True)):
         if code in row_of:
             aliases[word] = row_of[code]

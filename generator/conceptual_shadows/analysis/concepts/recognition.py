@@ -15,7 +15,7 @@ MOST_MEMBERS, MOST_OTHERS, MOST_RATED = 1000, 1500, 10_000
 
 @dataclass(frozen=True)
 class Recognition:
-    """For a set of words, the chance that a member outscores another word; for ratings, Spearman."""
+    """The chance that a member outscores another word; for ratings, Spearman's correlation."""
 
     one: float
     three: float

@@ -49,7 +49,7 @@ def draw(study: AxesStudy, blank_text: str) -> Drawing:
     )
     shown = [at for at in range(len(patches)) if wide[at]]
     areas = [
-        Area(patches[at][0], _outline(texts[at][1]), hue, wide[at], narrow[at])
+        Area(patches[at][0], outline(texts[at][1]), hue, wide[at], narrow[at])
         for at, hue in zip(shown, _hues([texts[at] for at in shown]), strict=True)
     ]
     placed = {axis for at in shown for axis in patches[at][1]}
@@ -61,7 +61,7 @@ def draw(study: AxesStudy, blank_text: str) -> Drawing:
 def borders(study: AxesStudy, lights: Sequence[Light] | None = None) -> str:
     """One path around the atlas's patches, or around the lit ones."""
     patches = [p for _, p in _patches(study)] if lights is None else [li.patch for li in lights]
-    return "".join(_outline(_mask(study.layout, patch)) for patch in patches)
+    return "".join(outline(_mask(study.layout, patch)) for patch in patches)
 
 
 def tags(lights: Sequence[Light], layout: Layout, large: bool) -> list[Label]:
@@ -107,7 +107,7 @@ def _hues(areas: Sequence[tuple[str, np.ndarray]]) -> list[int]:
     return chosen
 
 
-def _outline(mask: np.ndarray) -> str:
+def outline(mask: np.ndarray) -> str:
     """An SVG path around the true cells, clockwise, with rounded corners."""
     cells = {complex(column, row) for row, column in np.argwhere(mask).tolist()}
     sides = ((0, 1, -1j), (1, 1j, 1), (1 + 1j, -1, 1j), (1j, -1j, -1))  # start, heading, outside

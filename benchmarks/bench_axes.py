@@ -1,0 +1,56 @@
+"""Fitting readable axes, against scikit-learn's FastICA; testing concepts, against plain shuffles."""
+
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+from harness import Figure, seconds, show, speedup
+from sklearn.decomposition import FastICA
+
+from conceptual_shadows.analysis.axes.fit import Fit, fit
+from conceptual_shadows.analysis.axes.study import compare_coherence, compare_neighbours
+from conceptual_shadows.analysis.concepts.significance import Shuffler
+from conceptual_shadows.analysis.neighbours import top_of_columns
+from conceptual_shadows.config import Settings
+from conceptual_shadows.sections.inputs import vocabulary
+from conceptual_shadows.stages import Run
+
+
+def measure() -> Iterator[Figure]:
+    vectors = Run(Settings()).get(vocabulary).vectors
+    fit(vectors[:500, :8], 0)  # loads the layout's kernel
+    fits: list[Fit] = []
+    ours = seconds(lambda: fits.append(fit(vectors, 0)))
+    neighbours = compare_neighbours(fits[0])
+    assert neighbours
+    coherence = compare_coherence(vectors, fits[0].top[:, :10], 0)
+    yield Figure("Axes: cosine of top ten words", coherence.axes, "", "all 300", at_least=0.46)
+    gain = neighbours.used - neighbours.random
+    yield Figure("Axes: cosine of neighbours, above random", gain, "", at_least=0.28)
+    for name, rounds in (("tolerance 1e-3", 200), ("capped at 30 rounds", 30)):
+        theirs, reached = _fast_ica(vectors, rounds)
+        yield speedup(f"Axes and layout, against FastICA ({name}; {reached:.3f})", ours, theirs)
+    yield _shuffles(vectors)
+
+
+def _fast_ica(vectors: np.ndarray, rounds: int) -> tuple[float, float]:
+    """Its time, and the cosine of its top ten words."""
+    model = FastICA(tol=1e-3, max_iter=rounds, random_state=0)
+    with warnings.catch_warnings(action="ignore"):
+        taken = seconds(lambda: model.fit(vectors))
+    values = model.transform(vectors)
+    values *= np.sign(np.einsum("ij,ij,ij->j", values, values, values))
+    return taken, compare_coherence(vectors, top_of_columns(values, 10), 0).axes
+
+
+def _shuffles(vectors: np.ndarray, size: int = 1500) -> Figure:
+    """One concept the size of noun.food. Further ones cost us almost nothing."""
+    mean, std, rng = vectors.mean(axis=0), vectors.std(axis=0), np.random.default_rng(0)
+    ours = seconds(lambda: Shuffler(vectors, mean, std, 0).threshold(size))
+    draws = (rng.choice(len(vectors), size, replace=False) for _ in range(1999))
+    theirs = seconds(lambda: [np.abs((vectors[r].mean(axis=0) - mean) / std).max() for r in draws])
+    return speedup("Significant pixels, against 1,999 shuffles in NumPy", ours, theirs)
+
+
+if __name__ == "__main__":
+    show(measure())

@@ -1,0 +1,66 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from made_up import numbered
+from made_up_topics import rendered, topical
+
+from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.report.atlas_labels import LINE_HEIGHT, place_labels, text_width
+from conceptual_shadows.report.figures.atlas import outline
+
+
+@given(arrays(bool, (5, 6), fill=st.nothing()))
+def test_an_outline_encloses_just_its_cells(mask):
+    area = 0
+    for loop in outline(mask).split("Z")[:-1]:
+        x, y = np.array(re.findall(r"Q(\S+) (\S+) ", loop), float).T
+        area += (x * np.roll(y, -1) - y * np.roll(x, -1)).sum() / 2  # holes count against it
+    assert area == mask.sum()
+
+
+@given(arrays(int, (4, 7), elements=st.integers(0, 4), fill=st.nothing()))
+def test_labels_stay_on_the_map_and_apart(grid):
+    areas = [("label"[: n + 1], grid == n) for n in np.unique(grid)]
+    boxes = []
+    for label in filter(None, place_labels(areas, [0.6, 0.3], 0.6)):
+        half = np.array([text_width(label.text), LINE_HEIGHT]) * label.size / 2 - 0.01
+        centre, half = np.array([label.x, label.y]), half[::-1] if label.upright else half
+        assert (centre >= half).all() and (centre + half <= (7, 4)).all()
+        assert all((abs(centre - other) >= half + size).any() for other, size in boxes)
+        boxes.append((centre, half))
+    assert boxes
+
+
+def test_the_page_shows_topics_and_keeps_words_as_text(tmp_path):
+    embeddings = topical(topics=("<b>", "lo", "porn"))
+    settings = {"words": ["lo1", "porn1", "lo999"], "senses": ["zz1"], "count": 12}
+    texts, results = rendered(tmp_path, embeddings, "axes", axes=settings)
+    page, listing = texts["report/axes/index.md"], texts["report/axes/list/index.md"]
+    assert "3 of the 12 axes have a topic" in page
+    assert f"keep **{results['axes']['variance_kept']:.0%}**" in page
+    assert 'data-basis="axes"' in page and "no vector for “lo999”" in page
+    assert "<b>0" not in listing and "&#60;b&#62;" in listing
+    assert "porn" not in page + re.sub(r"(?s)<details.*?</details>", "", listing)
+    assert "porn" in listing
+
+
+@pytest.mark.parametrize(
+    "vectors",
+    [[[1, 0], [0, 1], [1, 1]], [[1, 1], [2, 2], [3, 3]], np.random.default_rng(0).normal(size=(150, 7))],
+)
+def test_embeddings_without_topics(tmp_path, vectors):
+    texts, _ = rendered(tmp_path, numbered(vectors), "axes")
+    assert "No axis has a topic" in texts["report/axes/index.md"]
+
+
+def test_a_word_in_two_topics_is_found(tmp_path):
+    plain = topical()
+    both = plain.vectors[:60].mean(axis=0) + plain.vectors[60:120].mean(axis=0)
+    embeddings = Embeddings("two", ["kalo", *plain.words], np.vstack([both, plain.vectors]))
+    _, results = rendered(tmp_path, embeddings, "axes")
+    (reading,) = results["axes"]["senses"]
+    assert reading["word"] == "kalo" and len(reading["lights"]) == 2

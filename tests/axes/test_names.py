@@ -1,0 +1,49 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import numbered, vocabulary_of
+from made_up_topics import TOPICS, topical
+from scipy.stats import hypergeom
+
+from conceptual_shadows.analysis.axes.enrichment import surprise
+from conceptual_shadows.analysis.axes.fit import fit
+from conceptual_shadows.analysis.axes.naming import name_axes
+from conceptual_shadows.analysis.axes.regions import find_regions
+
+
+def named(embeddings):
+    vocabulary = vocabulary_of(embeddings)
+    fitted = fit(vocabulary.vectors, 0)
+    names = name_axes(fitted, vocabulary, None, 0).names
+    return names, find_regions(fitted, names, vocabulary, None)
+
+
+def test_planted_topics_are_named_and_nothing_else():
+    names, regions = named(topical())
+    assert sorted(name[:2] for name in names if name) == list(TOPICS)
+    assert all(names[region.axes[0]][:2] == region.label[:2] for region in regions)
+    assert len(regions) == len(TOPICS)
+
+
+@pytest.mark.parametrize(
+    "shape", [(3, 2), (30, 4), (40, 8), (60, 30), (100, 10), (300, 2), (300, 30), (2000, 50), (50, 80)]
+)
+def test_noise_gets_no_name(shape):
+    for seed in range(3):
+        names, regions = named(numbered(np.random.default_rng(seed).normal(size=shape) + 2))
+        assert not any(names) and not regions
+
+
+def test_an_explicit_topic_is_not_named_after_its_words():
+    names, regions = named(topical(topics=("ka", "porn")))
+    assert "taboo words" in names
+    assert not any("porn" in text for text in [*filter(None, names), *(r.label for r in regions)])
+
+
+@given(st.integers(1, 900), st.integers(0, 50))
+def test_surprise_never_overstates_the_exact_test(members, hits):
+    bound = math.exp(-surprise(np.array(hits), np.array(members * 50 / 1000), 50))
+    assert hypergeom.sf(hits - 1, 1000, members, 50) <= bound * (1 + 1e-6)

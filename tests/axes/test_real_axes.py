@@ -1,0 +1,48 @@
+"""The default vectors, against the values that a right implementation reproduces."""
+
+import numpy as np
+import pytest
+
+from conceptual_shadows.analysis.explicit import is_explicit
+from conceptual_shadows.report.figures.atlas import draw
+from conceptual_shadows.sections.axes import readable_axes, study
+from conceptual_shadows.sections.inputs import vocabulary
+
+pytestmark = pytest.mark.real
+
+
+def test_coherence_and_layout_by_a_plain_reference(real_run):
+    vectors, axes = real_run.get(vocabulary).vectors, real_run.get(readable_axes).axes
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    tops = [units[np.argsort(-column)[:100]] for column in axes.transform(vectors).T]
+    coherence = np.mean([(top[:10] @ top[:10].T)[np.triu_indices(10, 1)] for top in tops])
+    profiles = np.array([top.mean(axis=0) / np.linalg.norm(top.mean(axis=0)) for top in tops])
+    touching = np.abs(axes.layout.cells[:, None] - axes.layout.cells).sum(axis=2) == 1
+    cosines = profiles @ profiles.T
+    gain = cosines[touching].mean() - cosines[np.triu_indices(300, 1)].mean()
+    result = real_run.get(study)
+    assert len(tops) == 300 and coherence >= 0.46 and gain >= 0.28
+    assert result.coherence.axes == pytest.approx(coherence, abs=1e-3)
+    assert result.neighbours.used - result.neighbours.random == pytest.approx(gain, abs=1e-3)
+    assert result.coherence.raw == pytest.approx(0.19, abs=0.01)
+    assert result.coherence.random_words == pytest.approx(0.09, abs=0.01)
+
+
+def test_names(real_run):
+    names = [name for name in real_run.get(readable_axes).names if name]
+    assert 200 < len(set(names)) == len(names) < 270
+    assert max(map(len, names)) <= 24 and not any(map(is_explicit, names))
+
+
+def test_the_atlas_shows_everyday_topics_at_any_width(real_run):
+    areas = draw(real_run.get(study), "no topic").areas
+    labelled = {area.region.label for area in areas if area.wide and area.narrow}
+    assert {"food", "animals", "medicine", "music"} <= labelled
+
+
+def test_words_light_their_regions(real_run):
+    result = real_run.get(study)
+    lit = {r.word: {light.label for light in r.lights} for r in result.words + result.senses}
+    assert "food" in lit["garlic"] and "music" in lit["violin"] and "medicine" in lit["influenza"]
+    assert {"music", "animals"} <= lit["bass"] and {"vehicles", "animals"} <= lit["jaguar"]
+    assert "food" in lit["apple"] and len(lit["apple"]) > 1

@@ -1,0 +1,116 @@
+import re
+
+import numpy as np
+import pytest
+from made_up import numbered, write_vectors
+from made_up_topics import rendered, topical
+
+import conceptual_shadows as cs
+from conceptual_shadows.errors import NotApplicableError
+
+
+def words(topic, start=0, stop=60):
+    return [f"{topic}{n}" for n in range(start, stop)]
+
+
+KA = {"name": "Ka", "words": words("ka", 0, 50)}
+RATED = {word: n for n, word in enumerate(words("zz") + words("lo", 0, 30))}
+
+
+def test_lists_ratings_combinations_and_contrasts(tmp_path):
+    (tmp_path / "mixed.txt").write_text("\n".join([*words("ka", 40), *words("LO"), "nowhere"]))
+    entries = [
+        KA,
+        {"words": "mixed.txt"},
+        {"all_of": ["ka", "mixed"]},
+        {"name": "either", "any_of": ["ka", "mixed"]},
+        {"any_of": ["mixed"], "against": "ka"},
+        {"name": "rated", "ratings": RATED},
+        {"name": "low", "ratings": RATED, "reverse": True},
+        {"all_of": ["rated", "mixed"]},
+    ]
+    texts, results = rendered(tmp_path, topical(), concepts=entries)
+    found = {c["definition"]["name"]: c for c in results["concepts"]["concepts"]}
+    assert {name: (c["words"], c["other_words"]) for name, c in found.items() if not c["is_rated"]} == {
+        "Ka": (50, 1390),
+        "mixed": (80, 1360),
+        "ka and mixed": (10, 1430),
+        "either": (120, 1320),
+        "mixed against ka": (70, 50),
+        "rated and mixed": (30, 1410),
+    }
+    assert found["low"]["raw"]["shadow"] == pytest.approx(-np.array(found["rated"]["raw"]["shadow"]))
+    ka = found["Ka"]
+    assert results["axes"]["naming"]["names"][ka["axes"]["strongest"][0]["pixel"]].startswith("ka")
+    assert ka["axes"]["recognition"]["one"] > 0.99 and ka["axes"]["focus"] > ka["raw"]["focus"]
+    assert {entry["word"] for entry in ka["typicality"]["lookalikes"]} == set(words("ka", 50))
+    assert "no vector for 1 entry: “nowhere”" in texts["report/concepts/mixed/index.md"]
+
+
+def test_words_beyond_the_analysed_ones_count(tmp_path):
+    entries = [{"words": words("zz", 900, 920)}]
+    source = {"source": "words.vec", "max_words": 500}
+    _, results = rendered(tmp_path, topical(), concepts=entries, embeddings=source)
+    (found,) = results["concepts"]["concepts"]
+    vectors = topical().vectors
+    expected = vectors[1140:1160].mean(axis=0) - vectors[:500].mean(axis=0)
+    assert found["unanalysed"] == 20
+    assert found["raw"]["shadow"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_names_stay_text_and_make_safe_folders(tmp_path):
+    names = ["../<script>x", "script x", "日本", "porn stars", "CON"]
+    texts, _ = rendered(tmp_path, topical(), concepts=[{**KA, "name": name} for name in names])
+    pages = {n: t for n, t in texts.items() if n.startswith("report/concepts/")}
+    folders = {name.split("/")[2] for name in pages} - {"index.md"}
+    assert folders == {"script-x", "script-x-2", "concept-3", "concept-4", "concept-5"}
+    shown = re.sub(r"(?s)<details.*?</details>", "", "".join(pages.values()))
+    assert "<script>" not in shown and "porn" not in shown
+
+
+def test_the_smallest_concepts(tmp_path):
+    tiny = numbered(np.random.default_rng(0).normal(size=(10, 2)))
+    rated = {"ratings": {f"word{n}": n % 2 for n in range(10)}, "name": "rated"}
+    texts, _ = rendered(tmp_path, tiny, concepts=[rated])
+    assert "first table of ratings" in texts["report/concepts/index.md"]
+    texts, _ = rendered(tmp_path, tiny, concepts=[{"name": "few", "words": words("word", 0, 3)}])
+    assert "No pixel is significant" in texts["report/concepts/few/index.md"]
+
+
+def test_another_language_has_no_default_concepts(tmp_path):
+    with pytest.raises(NotApplicableError, match="Add word lists"):
+        rendered(tmp_path, topical())
+
+
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [
+        ([{"name": "x"}], "names no words"),
+        ([{**KA, "wordnet": "dog.n.01"}], "has wordnet and words"),
+        ([{**KA, "reverse": True}], "need `ratings`"),
+        ([KA, KA], "Two concepts are called 'Ka'"),
+        ([{"words": ["ka1", "nothing"]}], "at least 3 words.*vectors for 1"),
+        ([{"words": []}], "vectors for 0"),
+        ([{**KA, "against": "ka"}], "different words on each side"),
+        ([KA, {"all_of": ["kaa"]}], "no concept 'kaa'. Did you mean 'ka'"),
+        ([{"name": "a", "all_of": ["b"]}, {"name": "b", "any_of": ["a"]}], "defined by itself"),
+        ([{"ratings": dict.fromkeys(words("ka"), 1)}], "the same rating"),
+        ([{"ratings": "absent.csv"}], "absent.csv"),
+    ],
+)
+def test_mistakes_are_named(tmp_path, entries, message):
+    with pytest.raises(cs.ShadowsError, match=message):
+        rendered(tmp_path, topical(), concepts=entries)
+
+
+def test_from_python(tmp_path):
+    table = topical()
+    path = write_vectors(tmp_path / "words.vec", table)
+    found = cs.concept_shadow(words("ka"), against=words("lo"), embeddings=path)
+    expected = table.vectors[:60].mean(axis=0) - table.vectors[60:120].mean(axis=0)
+    assert found.raw.values == pytest.approx(expected, abs=1e-4)
+    assert found.topics[0][1].startswith("ka") and found.words == words("ka")
+    assert found._repr_png_().startswith(b"\x89PNG")
+    assert cs.concept_shadow(RATED, embeddings=path).topics[0][1].startswith("lo")
+    with pytest.raises(cs.ShadowsError, match="name or a path"):
+        cs.concept_shadow("dog.n.01", embeddings=table)

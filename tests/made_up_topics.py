@@ -1,0 +1,39 @@
+"""An embedding with planted topics, and a report rendered without its site."""
+
+import json
+
+import numpy as np
+from made_up import write_vectors
+
+from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.config import parse_settings
+from conceptual_shadows.report.render import Outcome, render_report
+from conceptual_shadows.sections import SECTIONS, select
+from conceptual_shadows.sections.overview import overview
+from conceptual_shadows.stages import Run
+
+TOPICS = ("ka", "lo", "mi", "nu")
+SIZE = 60
+
+
+def topical(width=24, filler=1200, seed=0, topics=TOPICS):
+    """Each topic's words, such as ka0 to ka59, stand out along one random direction."""
+    rng = np.random.default_rng(seed)
+    words = [f"{t}{n}" for t in topics for n in range(SIZE)] + [f"zz{n}" for n in range(filler)]
+    vectors = rng.normal(size=(len(words), width)).astype(np.float32)
+    directions = np.linalg.qr(rng.normal(size=(width, width)))[0]
+    for number in range(len(topics)):
+        vectors[number * SIZE : (number + 1) * SIZE] += 8 * directions[number]
+    return Embeddings("topical", words, vectors, language="xx")
+
+
+def rendered(folder, table, only="concepts", **settings):
+    """The text of each file of the report, and its results."""
+    write_vectors(folder / "words.vec", table)
+    run = Run(parse_settings({"embeddings": "words.vec", **settings}, folder, "shadows.toml"))
+    wanted = select([only])
+    outcomes = [Outcome(s.name, s.title, run.get(s.study) if s in wanted else None) for s in SECTIONS]
+    about = {"version": "0", "seed": 0, "inputs": []}
+    files = render_report(run.get(overview), outcomes, about, None)
+    texts = {name: data.decode("utf-8-sig", "replace") for name, data in files.items()}
+    return texts, json.loads(texts["report/results.json"])
