@@ -1,10 +1,9 @@
-"""Fitting readable axes, against scikit-learn's FastICA; testing concepts, against plain shuffles."""
+"""Fitting axes, against scikit-learn's FastICA; testing concepts, against plain shuffles."""
 
 import warnings
 from collections.abc import Iterator
 
 import numpy as np
-from harness import Figure, seconds, show, speedup
 from sklearn.decomposition import FastICA
 
 from conceptual_shadows.analysis.axes.fit import Fit, fit
@@ -14,6 +13,7 @@ from conceptual_shadows.analysis.neighbours import top_of_columns
 from conceptual_shadows.config import Settings
 from conceptual_shadows.sections.inputs import vocabulary
 from conceptual_shadows.stages import Run
+from harness import Figure, seconds, show, speedup
 
 
 def measure() -> Iterator[Figure]:

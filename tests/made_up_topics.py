@@ -3,7 +3,6 @@
 import json
 
 import numpy as np
-from made_up import write_vectors
 
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.config import parse_settings
@@ -11,6 +10,7 @@ from conceptual_shadows.report.render import Outcome, render_report
 from conceptual_shadows.sections import SECTIONS, select
 from conceptual_shadows.sections.overview import overview
 from conceptual_shadows.stages import Run
+from made_up import write_vectors
 
 TOPICS = ("ka", "lo", "mi", "nu")
 SIZE = 60
@@ -32,7 +32,9 @@ def rendered(folder, table, only="concepts", **settings):
     write_vectors(folder / "words.vec", table)
     run = Run(parse_settings({"embeddings": "words.vec", **settings}, folder, "shadows.toml"))
     wanted = select([only])
-    outcomes = [Outcome(s.name, s.title, run.get(s.study) if s in wanted else None) for s in SECTIONS]
+    outcomes = [
+        Outcome(s.name, s.title, run.get(s.study) if s in wanted else None) for s in SECTIONS
+    ]
     about = {"version": "0", "seed": 0, "inputs": []}
     files = render_report(run.get(overview), outcomes, about, None)
     texts = {name: data.decode("utf-8-sig", "replace") for name, data in files.items()}

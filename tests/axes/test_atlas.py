@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from made_up import numbered
-from made_up_topics import rendered, topical
 
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.report.atlas_labels import LINE_HEIGHT, place_labels, text_width
 from conceptual_shadows.report.figures.atlas import outline
+from made_up import numbered
+from made_up_topics import rendered, topical
 
 
 @given(arrays(bool, (5, 6), fill=st.nothing()))
@@ -50,7 +50,11 @@ def test_the_page_shows_topics_and_keeps_words_as_text(tmp_path):
 
 @pytest.mark.parametrize(
     "vectors",
-    [[[1, 0], [0, 1], [1, 1]], [[1, 1], [2, 2], [3, 3]], np.random.default_rng(0).normal(size=(150, 7))],
+    [
+        [[1, 0], [0, 1], [1, 1]],
+        [[1, 1], [2, 2], [3, 3]],
+        np.random.default_rng(0).normal(size=(150, 7)),
+    ],
 )
 def test_embeddings_without_topics(tmp_path, vectors):
     texts, _ = rendered(tmp_path, numbered(vectors), "axes")

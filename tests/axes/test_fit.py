@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.axes import fit as fitting
+from conceptual_shadows.analysis.axes import whitening
 
 SOURCES = {
     "exponential": lambda rng, shape: rng.exponential(size=shape),
@@ -47,8 +47,8 @@ def test_constant_repeated_and_huge_dimensions():
 
 
 def test_wide_models_are_reduced_and_say_what_they_keep(monkeypatch):
-    monkeypatch.setattr(fitting, "WIDEST_KEPT_WHOLE", 20)
-    monkeypatch.setattr(fitting, "AXES_OF_WIDER", 5)
+    monkeypatch.setattr(whitening, "WIDEST_KEPT_WHOLE", 20)
+    monkeypatch.setattr(whitening, "AXES_OF_WIDER", 5)
     rng = np.random.default_rng(0)
     vectors = rng.exponential(size=(900, 5)) @ rng.normal(size=(5, 30)) + rng.normal(size=(900, 30))
     axes = cs.fit_axes(vectors)

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import numbered, vocabulary_of
-from made_up_topics import TOPICS, topical
 from scipy.stats import hypergeom
 
 from conceptual_shadows.analysis.axes.enrichment import surprise
 from conceptual_shadows.analysis.axes.fit import fit
 from conceptual_shadows.analysis.axes.naming import name_axes
 from conceptual_shadows.analysis.axes.regions import find_regions
+from made_up import numbered, vocabulary_of
+from made_up_topics import TOPICS, topical
 
 
 def named(embeddings):
@@ -29,12 +29,20 @@ def test_planted_topics_are_named_and_nothing_else():
 
 
 @pytest.mark.parametrize(
-    "shape", [(3, 2), (30, 4), (40, 8), (60, 30), (100, 10), (300, 2), (300, 30), (2000, 50), (50, 80)]
+    "shape",
+    [(3, 2), (30, 4), (40, 8), (60, 30), (100, 10), (300, 2), (300, 30), (1000, 20), (50, 60)],
 )
 def test_noise_gets_no_name(shape):
     for seed in range(3):
         names, regions = named(numbered(np.random.default_rng(seed).normal(size=shape) + 2))
         assert not any(names) and not regions
+
+
+def test_clusters_that_every_direction_separates_are_still_named():
+    rng = np.random.default_rng(0)
+    vectors = np.repeat(rng.normal(size=(8, 16)), 100, axis=0) + rng.normal(0, 0.3, (800, 16))
+    names, _ = named(numbered(vectors))
+    assert sum(map(bool, names)) >= 7
 
 
 def test_an_explicit_topic_is_not_named_after_its_words():

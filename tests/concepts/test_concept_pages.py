@@ -2,11 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from made_up import numbered, write_vectors
-from made_up_topics import rendered, topical
 
 import conceptual_shadows as cs
 from conceptual_shadows.errors import NotApplicableError
+from made_up import numbered, write_vectors
+from made_up_topics import rendered, topical
 
 
 def words(topic, start=0, stop=60):
@@ -31,7 +31,9 @@ def test_lists_ratings_combinations_and_contrasts(tmp_path):
     ]
     texts, results = rendered(tmp_path, topical(), concepts=entries)
     found = {c["definition"]["name"]: c for c in results["concepts"]["concepts"]}
-    assert {name: (c["words"], c["other_words"]) for name, c in found.items() if not c["is_rated"]} == {
+    assert {
+        name: (c["words"], c["other_words"]) for name, c in found.items() if not c["is_rated"]
+    } == {
         "Ka": (50, 1390),
         "mixed": (80, 1360),
         "ka and mixed": (10, 1430),
@@ -39,7 +41,9 @@ def test_lists_ratings_combinations_and_contrasts(tmp_path):
         "mixed against ka": (70, 50),
         "rated and mixed": (30, 1410),
     }
-    assert found["low"]["raw"]["shadow"] == pytest.approx(-np.array(found["rated"]["raw"]["shadow"]))
+    assert found["low"]["raw"]["shadow"] == pytest.approx(
+        -np.array(found["rated"]["raw"]["shadow"])
+    )
     ka = found["Ka"]
     assert results["axes"]["naming"]["names"][ka["axes"]["strongest"][0]["pixel"]].startswith("ka")
     assert ka["axes"]["recognition"]["one"] > 0.99 and ka["axes"]["focus"] > ka["raw"]["focus"]

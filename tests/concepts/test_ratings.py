@@ -59,6 +59,8 @@ def test_damaged_files_raise_only_our_error(read):
     for _ in range(400):
         letters = list(rng.choice(FILES))
         for _ in range(rng.randint(1, 5)):
-            letters[rng.randrange(len(letters))] = rng.choice([*',;\t\n"e-0 \0', "", "1e308", "nan"])
+            letters[rng.randrange(len(letters))] = rng.choice(
+                [*',;\t\n"e-0 \0', "", "1e308", "nan"]
+            )
         with contextlib.suppress(ShadowsError):
             assert all(abs(rating) < float("inf") for rating in read("".join(letters)).values())

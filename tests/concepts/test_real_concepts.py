@@ -49,7 +49,9 @@ def test_classes_agree_with_nltk(real_run, nltk_wordnet):
 
 def test_a_synsets_shadow_by_a_plain_reference(real_run, nltk_wordnet):
     dog, words = nltk_wordnet.synset("dog.n.01"), real_run.get(vocabulary)
-    names = {n.lower() for s in (dog, *dog.closure(lambda s: s.hyponyms())) for n in s.lemma_names()}
+    names = {
+        n.lower() for s in (dog, *dog.closure(lambda s: s.hyponyms())) for n in s.lemma_names()
+    }
     inside = np.array([word in names for word in words.words])
     expected = words.vectors[inside].mean(axis=0) - words.vectors[~inside].mean(axis=0)
     assert cs.concept_shadow("Dog.n.1").raw.values == pytest.approx(expected, abs=1e-3)

@@ -69,4 +69,6 @@ def _default_name(entry: Concept) -> str:
         or " or ".join(entry.any_of or ())
         or (listed.stem if isinstance(listed, Path) else ", ".join(list(listed)[:3]) + "…")
     )
-    return f"{name} against {entry.against}" if entry.against else name
+    if entry.against:
+        return f"{name} against {entry.against}"
+    return f"all of {name}" if [name] in (entry.all_of, entry.any_of) else name

@@ -21,7 +21,9 @@ def independent_rotation(white: np.ndarray, seed: int) -> np.ndarray:
     """
     count, width = white.shape
     rotation = _nearest_orthogonal(np.random.default_rng(seed).normal(size=(width, width)))
-    rounds = np.clip(ROUNDS_BUDGET // (max(count, 10 * width) * width**2), FEWEST_ROUNDS, MOST_ROUNDS)
+    rounds = np.clip(
+        ROUNDS_BUDGET // (max(count, 10 * width) * width**2), FEWEST_ROUNDS, MOST_ROUNDS
+    )
     for _ in range(int(rounds)):
         pull, slope = np.zeros((width, width)), np.zeros(width)
         for start in range(0, count, CHUNK_ROWS):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from conceptual_shadows.analysis.axes.enrichment import Evidence, best_classes
 from conceptual_shadows.analysis.axes.fit import Fit
 from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
 from conceptual_shadows.analysis.explicit import is_explicit
-from conceptual_shadows.analysis.neighbours import coherence, top_of_columns, unit_rows
+from conceptual_shadows.analysis.neighbours import coherence, unit_rows
 from conceptual_shadows.analysis.rankings import near_duplicates
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 CORE_WORDS = 50
 RANDOM_DIRECTIONS = 64
-TOPIC_MARGIN = 0.13  # of the way from the best random direction's coherence up to 1
+TOPIC_MARGIN = 0.11  # of the way from the coherence of noise up to 1; more for few core words
 CLASS_SHARE = 0.4  # of the core words, for a class to lend its name
 CLASS_RATIO = 25  # times chance, or the class is too broad to say much
 CLASS_COSINE = 0.42  # between that name's own vector and the axis
@@ -30,7 +31,9 @@ class Naming:
     evidence: list[Evidence | None]
     coherence: np.ndarray  # of each axis's core words, with the vocabulary's mean removed
     threshold: float  # the coherence that a name takes
-    control: float  # the best coherence of a random direction
+    control: (
+        float  # the best coherence of a random direction in noise of the same size and covariance
+    )
     core_words: int
     random_directions: int = RANDOM_DIRECTIONS
 
@@ -39,10 +42,8 @@ def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed:
     core = fit.top[:, :CORE_WORDS]
     centred = vocabulary.vectors - fit.axes.mean
     scores = coherence(centred, core)
-    mixes = np.random.default_rng(seed).normal(size=(RANDOM_DIRECTIONS, len(core)))
-    random_values = (mixes.astype(np.float32) @ fit.axes.unmixing) @ centred.T
-    control = float(coherence(centred, top_of_columns(random_values.T, core.shape[1])).max())
-    threshold = control + TOPIC_MARGIN * (1 - control)
+    control = noise_coherence(fit.mixing, len(centred), core.shape[1], seed)
+    threshold = control + (TOPIC_MARGIN + 1 / core.shape[1]) * (1 - control)
     evidence: list[Evidence | None] = [None] * len(core)
     if taxonomy:
         senses = taxonomy.senses_of(vocabulary.words)
@@ -57,6 +58,20 @@ def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed:
             taken[name] += 1
             names[axis] = name if taken[name] == 1 else f"{name} {taken[name]}"
     return Naming(names, evidence, scores, threshold, control, core.shape[1])
+
+
+def noise_coherence(mixing: np.ndarray, words: int, size: int, seed: int) -> float:
+    """Even in Gaussian noise a direction's top words are alike, for they share that direction.
+
+    Only those words are drawn: their heights along it are the normal distribution's top quantiles.
+    """
+    rng = np.random.default_rng(seed)
+    heights = np.array([-NormalDist().inv_cdf((rank + 0.5) / words) for rank in range(size)])
+    directions = unit_rows(rng.normal(size=(RANDOM_DIRECTIONS, 1, len(mixing))))
+    values = rng.normal(size=(RANDOM_DIRECTIONS, size, len(mixing)))
+    values += (heights[:, None] - (values * directions).sum(axis=2, keepdims=True)) * directions
+    vectors = values.reshape(-1, len(mixing)).astype(np.float32) @ mixing
+    return float(coherence(vectors, np.arange(len(vectors)).reshape(-1, size)).max())
 
 
 def typical_words(rows: np.ndarray, vocabulary: Vocabulary, centred: np.ndarray) -> list[str]:

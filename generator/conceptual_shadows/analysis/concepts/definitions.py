@@ -31,7 +31,7 @@ def default_definitions(taxonomy: Taxonomy, vocabulary: Vocabulary) -> list[Defi
         Definition("formal", "parts", words=formal),
         Definition("informal", "parts", words=informal),
         Definition("cat against dog", "combined", wordnet="cat.n.01", against="dog.n.01"),
-        Definition("formal against informal", "combined", words=formal, against="informal"),
+        Definition("formal against informal", "combined", any_of=["formal"], against="informal"),
         Definition("formal nouns", "combined", all_of=["formal", "noun"]),
         Definition("informal verbs", "combined", all_of=["informal", "verb"]),
         *(Definition(name, "categories", name) for name in sorted(taxonomy.category_names)),

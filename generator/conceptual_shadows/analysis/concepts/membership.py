@@ -56,7 +56,7 @@ class Resolver:
             if ratings.min() == ratings.max():
                 raise ShadowsError(
                     f"All words of the concept {definition.name!r} have the same rating. "
-"Check the column."
+                    "Check the column."
                 )
             return Membership(definition, rows, ratings, missing=missing)
         inside = self._inside(definition, ())
