@@ -108,7 +108,9 @@ def _assemble(header: _Header, *arrays: np.ndarray) -> Model:
     _, count, dimensions = kernels.shape
     fitting = weights.shape == (count,) and centre.shape == probe.shape == (dimensions,)
     finite = all(np.isfinite(array).all() for array in arrays)
-    if not (kernels.size and fitting and finite and header.scale.low < header.scale.high):
+    scale = header.scale
+    ordered = scale.low < scale.high and (scale.log_offset is None or scale.low > -scale.log_offset)
+    if not (kernels.size and fitting and finite and ordered):
         raise ValueError("inconsistent")
     network = Network(kernels, weights, header.bias, centre)
     return Model(network, header.scale, header.history, header.words, header.embeddings, probe)

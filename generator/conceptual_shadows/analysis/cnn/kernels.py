@@ -53,7 +53,9 @@ def describe_kernels(
         own = columns[k * network.width : (k + 1) * network.width]
         phrases = _phrases(network, texts, peaks[:, k], ends[:, k])
         shown = [replace(phrase, value=phrase.value * weight) for phrase in phrases]
-        kernels.append(Kernel(k, weight, float(influences[k]), own, shown, by_kernel[k], on_axes[k]))
+        kernels.append(
+            Kernel(k, weight, float(influences[k]), own, shown, by_kernel[k], on_axes[k])
+        )
     return sorted(kernels, key=lambda kernel: -np.sign(kernel.weight) * (1 + kernel.influence))
 
 

@@ -18,8 +18,10 @@ WORD_LENGTH = 7.0  # vectors are scaled to this, whatever the embedding's own un
 KERNEL_LENGTH, FIRST_WEIGHT = 0.2, 0.05
 WORD_DROPOUT, VALUE_DROPOUT, KERNEL_DROPOUT = 0.1, 0.25, 0.5
 VALUE_MASKS = 512  # drawn once and reused: fresh random numbers would cost more than the step
+AVERAGE_EVERY, RECENCY = 4, 9  # the average spans about the last tenth of the steps
 PATIENCE = 3
 SAMPLED_TOKENS = 4096
+_KEY = (0, "parameters")
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ def backward(
     peaks *= kept
     errors = ((sigmoid(network.logits(peaks)) - targets) / len(targets)).astype(peaks.dtype)
     slopes = errors[:, None] * network.weights * kept
-    add_winners(batch.vectors, batch.slots, batch.starts, ends, slopes, gradient)
+    space = np.empty(len(targets) + 3, np.intp), np.empty(len(targets) + 3, slopes.dtype)
+    add_winners(batch.vectors, batch.slots, batch.starts, ends, slopes, gradient, *space)
     return errors @ peaks, float(errors.sum())
 
 
@@ -96,7 +99,8 @@ class Trainer:
         self.parameters = np.concatenate([kernels.ravel(), weights, [bias]], dtype=np.float32)
         self.gradient = np.zeros_like(self.parameters)
         rate = LEARNING_RATE * np.sqrt(USUAL_DIMENSIONS / max(embeddings.dimensions, 30))
-        self.optimiser = Adam(rate * min(1, breadth), grad_clip=0, use_averages=True)
+        self.optimiser = Adam(rate * min(1, breadth), grad_clip=0, use_averages=False)
+        self.average = self.parameters.copy()
 
     def epoch(self) -> None:
         order = self.rng.permutation(len(self.train.texts))
@@ -105,7 +109,7 @@ class Trainer:
 
     def averaged(self) -> Network:
         """The running average of the parameters, in the embedding's own units."""
-        network = self._view(self.optimiser.averages[_KEY])
+        network = self._view(self.average)
         kernels = network.kernels * self.gain
         return Network(kernels, network.weights.copy(), network.bias, self.centre)
 
@@ -121,6 +125,10 @@ class Trainer:
             self._view(self.parameters), batch, targets, kept, gradient.kernels
         )
         self.optimiser(_KEY, self.parameters, self.gradient)  # in place; it clears the gradient
+        steps = self.optimiser.nr_update[_KEY]
+        if steps % AVERAGE_EVERY == 0:
+            share = RECENCY / (RECENCY + steps // AVERAGE_EVERY)
+            self.average += share * (self.parameters - self.average)
 
     def _view(self, flat: np.ndarray) -> Network:
         kernels, weights = flat[: -self.shape[1] - 1], flat[-self.shape[1] - 1 : -1]
@@ -128,9 +136,6 @@ class Trainer:
 
     def _dropout(self, shape: tuple[int, int], rate: float) -> np.ndarray:
         return (self.rng.random(shape, np.float32) >= rate) / np.float32(1 - rate)
-
-
-_KEY = (0, "parameters")
 
 
 def _standardiser(
