@@ -32,7 +32,8 @@ _WHOLE = (
     "paki honky honkey honkie squaw sambo gyp hymie sheeny spaz spazz boner prick pecker "
     "schlong dong blowjobs bbw bj hoe hoes ho booty butt butts bimbo hussy trollop harlot "
     "strumpet floozy floozie lesbian lesbians piss pissed pissing hottie hotties babe babes "
-    "nubile coed coeds buxom minge snatch muff puss pubes glans areola fingering shag shagging horney geil geile arsch schwanz"
+    "nubile coed coeds buxom minge snatch muff "
+    "puss pubes glans areola fingering shag shagging horney geil geile arsch schwanz"
 )
 _PATTERN = re.compile(
     "|".join(_ANYWHERE.split())
