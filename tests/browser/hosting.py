@@ -36,9 +36,12 @@ class Hosted:
         return sorted(f"{folder.as_posix()}/" for folder in folders)
 
     def kinds_of_page(self):
-        """Each section's own page, and the largest of the pages below it."""
+        """Every page, but only the largest of a long series, such as one page per concept."""
         pages = sorted(self.pages(), key=lambda p: (self.folder / p / "index.html").stat().st_size)
-        return list({re.sub(r"^(report/[^/]+/).+", r"\1*", page): page for page in pages}.values())
+        series = {}
+        for page in pages:
+            series.setdefault(re.sub(r"^(report/[^/]+/).+", r"\1*", page), []).append(page)
+        return [page for like in series.values() for page in (like if len(like) < 5 else like[-1:])]
 
 
 @contextmanager

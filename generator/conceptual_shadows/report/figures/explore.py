@@ -70,6 +70,17 @@ def view_files(views: list[View], published: list[str]) -> Files:
     yield "pixels.json", to_json(summaries)
 
 
+def ends_table(views: list[View], unit: str) -> dict[str, list[Any]]:
+    rows = [
+        (pixel, end, entry.word, entry.value)
+        for pixel, view in enumerate(views)
+        for end, entries in (("high", view.high), ("low", view.low))
+        for entry in entries
+    ]
+    names = ("pixel", "end", unit, "value")
+    return {name: [row[at] for row in rows] for at, name in enumerate(names)}
+
+
 def tagger_basis(head: LinearHead, layout: Layout, scale: float, sizes: np.ndarray) -> Basis:
     """Made here, from another section's result, so that the explorer itself needs no tagger."""
     return Basis(layout, scale, sizes, tagger_views(head))
