@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from conceptual_shadows import ShadowsError, load_embeddings, load_tagger
 from conceptual_shadows.analysis.moments import find_outliers, root_mean_square
 from conceptual_shadows.analysis.sentences import Sentence
+from conceptual_shadows.build import build
 from conceptual_shadows.report.figures.layers import strip
 from conceptual_shadows.sources import hidden_states, hub
 from conceptual_shadows.sources.subwords import Subwords
@@ -138,11 +139,22 @@ def test_models_that_cannot_be_used_say_why(tiny, tmp_path, change, message):
     assert not (tmp_path / "ran").exists()
 
 
-def test_hidden_states_are_the_models_own(tiny, tokenizer, tmp_path, monkeypatch):
+@pytest.fixture
+def two_sentences(tmp_path, monkeypatch):
     (tmp_path / "ca01").write_text("the/at cat/nn ,/, the/at dog/nn ./.\na/at cat/nn ran/vbd\n")
     monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(hidden_states, "corpus_folder", lambda name: tmp_path)
     monkeypatch.setattr(hidden_states, "SENTENCE_STRIDE", 1)
+
+
+def test_the_report_follows_outliers_through_the_layers(tiny, two_sentences, tmp_path):
+    build(tmp_path / "out", None, {"embeddings.source": f"hf:{tiny}@1"}, ["layout"])
+    page = (tmp_path / "out/site/report/index.html").read_text()
+    assert "Dimension <strong>5</strong> is an outlier" in page
+    assert page.count('<th scope="row">') == 3
+
+
+def test_hidden_states_are_the_models_own(tiny, tokenizer, two_sentences, tmp_path, monkeypatch):
     found = load_embeddings(f"hf:{tiny}@1")
     assert found.words == ["cat", "the", "dog", "ran"]
     assert (found.contexts[0], found.contexts[3]) == ("the cat, the dog.", "a cat ran")
