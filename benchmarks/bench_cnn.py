@@ -96,7 +96,7 @@ def graded() -> Iterator[Figure]:
     found = cs.train_cnn(embeddings=default_inputs()[0], corpus="product_reviews").compare()
     assert found.width_one
     detail = (
-        f"opinions from −3 to +3; TF-IDF {found.tfidf.loss:.3g} (model {found.tfidf.gain.verdict}), "
+        f"scores −3 to +3; TF-IDF {found.tfidf.loss:.3g} (model {found.tfidf.gain.verdict}), "
         f"single words {found.width_one.loss:.3g} ({found.width_one.gain.verdict}), constant "
         f"{found.constant.loss:.3g}; correlation {found.model.correlation:.2f}, TF-IDF "
         f"{found.tfidf.correlation:.2f}"

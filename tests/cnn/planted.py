@@ -1,7 +1,6 @@
 """Made-up texts in which only the order of three words decides the label."""
 
 import csv
-from itertools import permutations
 
 import numpy as np
 
@@ -17,14 +16,15 @@ def embedding(dimensions=24, seed=0, words=(*PHRASE, *FILLERS, ",")):
 
 
 def ordered_texts(count=2000, seed=0):
-    """Every text has the three words side by side. They are in order in those labelled 1."""
+    """Every text has the three words once. They form the phrase in those labelled 1."""
     rng = np.random.default_rng(seed)
-    orders = list(permutations(PHRASE))
     texts, labels = [], np.arange(count) % 2
     for label in labels:
         words = list(rng.choice(FILLERS, rng.integers(4, 12)))
         at = rng.integers(len(words) + 1)
-        words[at:at] = PHRASE if label else orders[rng.integers(1, len(orders))]
+        words[at:at] = PHRASE
+        while not label and " ".join(PHRASE) in " ".join(words):
+            rng.shuffle(words)
         texts.append(" ".join(words))
     return texts, labels
 

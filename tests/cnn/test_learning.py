@@ -31,19 +31,22 @@ def test_only_a_wide_kernel_learns_order(trained):
     found = trained.compare()
     assert found.model.accuracy > 0.95
     assert found.width_one.accuracy == pytest.approx(0.5, abs=0.1)
-    assert found.shuffled.accuracy < 0.65 and found.constant.accuracy == 0.5
+    assert found.shuffled.accuracy < 0.6 and found.constant.accuracy == 0.5
     assert found.width_one.gain.verdict == found.shuffled.gain.verdict == "better"
     assert found.baseline.chosen.pairs
 
 
-def test_the_top_kernel_spells_the_planted_phrase(trained):
+@pytest.mark.parametrize("seed", range(3))
+def test_the_top_kernel_spells_the_planted_phrase(seed):
+    texts, labels = ordered_texts(seed=seed)
+    trained = cs.train_cnn(texts, labels, embeddings=embedding(seed=seed), kernels=64, seed=seed)
     kernels = kernels_of(trained)
     assert tuple(column[0].word for column in kernels[0].columns) == PHRASE
     assert kernels[0].phrases[0].word == " ".join(PHRASE)
     assert kernels[0].weight > 0 > kernels[-1].weight
     assert sum(kernel.influence for kernel in kernels) == pytest.approx(1, abs=1e-4)
-    spans = trained.explain("w1 w2 red fox jumps w3").spans
-    assert max(spans, key=lambda span: span.share).text == " ".join(PHRASE)
+    shares = {span.text: span.share for span in trained.explain("w1 w2 red fox jumps w3").spans}
+    assert shares[" ".join(PHRASE)] > 1
 
 
 def test_a_column_meets_a_word_alike_in_both_bases(trained):

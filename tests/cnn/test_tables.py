@@ -97,6 +97,7 @@ def test_labels_in_the_users_order(read):
         (None, [[1, 2], [3, 4]], {}, "score column is ambiguous.*score = 2"),
         ("a,b,score", [TEXTS, [1, 2]], {}, "text column is ambiguous"),
         ("text,stars", [[1, 2]], {"score": "star"}, "Did you mean 'stars'"),
+        ("title,text,stars", [[""], [1, 2]], {}, 'column "text" is empty'),
         ("text,stars", [[1, 2]], {"score": 3}, "has no column 3"),
         ("text,stars", [[1, 2]], {"score": 1, "text": 1}, "named twice"),
         ("text,stars", [[1, 2, 3, "many"]], {}, "line 5: 'many' is not a number"),

@@ -89,7 +89,9 @@ def _read_labels(
     else:
         # "-" and "none" stand for a gap only where there are two labels without them.
         certain = [label for label in written if not is_missing(label)]
-        labels = _ordered(written if len(certain) == 1 and len(written) == 2 else certain)
+        if len(certain) == 1:
+            certain += [label for label in written if label in ("-", "none")][:1]
+        labels = _ordered(certain)
         if not labels and certain:
             rarest = min(certain[:50], key=plain.count)
             raise ShadowsError(

@@ -99,10 +99,16 @@ def _named(table: Table, pattern: str) -> list[int]:
 
 def _find_text(table: Table, taken: set[int | None]) -> int:
     free = [at for at in range(len(table.columns)) if at not in taken and any(table.texts(at))]
+    called = _named(table, TEXT_NAMES)
+    if table.names and called and not any(any(table.texts(at)) for at in called):
+        raise ShadowsError(
+            f'{table.path}: the text column "{table.names[called[0]]}" is empty. Fill it, or name '
+            "another as `text` under [cnn]."
+        )
     wordy = [at for at in free if not table.is_numeric(at)]
     unscored = [at for at in wordy if not is_scored(table, at)]
     prose = [at for at in unscored if any(" " in cell for cell in table.texts(at)[:200])]
-    named = [at for at in _named(table, TEXT_NAMES) if at in wordy]
+    named = [at for at in called if at in wordy]
     return _only(table, "text", named or prose or unscored or wordy)
 
 
