@@ -6,24 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.decomposition import FastICA
 
-from conceptual_shadows.analysis.axes.fit import Fit, fit
-from conceptual_shadows.analysis.axes.study import compare_coherence, compare_neighbours
+import conceptual_shadows as cs
+from conceptual_shadows.analysis.axes.study import compare_coherence
 from conceptual_shadows.analysis.concepts.significance import Shuffler
 from conceptual_shadows.analysis.neighbours import top_of_columns
 from conceptual_shadows.config import Settings
+from conceptual_shadows.sections.axes import study
 from conceptual_shadows.sections.inputs import vocabulary
 from conceptual_shadows.stages import Run
 from harness import Figure, seconds, show, speedup
 
 
 def measure() -> Iterator[Figure]:
-    vectors = Run(Settings()).get(vocabulary).vectors
-    fit(vectors[:500, :8], 0)  # loads the layout's kernel
-    fits: list[Fit] = []
-    ours = seconds(lambda: fits.append(fit(vectors, 0)))
-    neighbours = compare_neighbours(fits[0])
+    run = Run(Settings())
+    vectors = run.get(vocabulary).vectors
+    cs.fit_axes(vectors[:500, :8])  # loads the layout's kernel
+    ours = seconds(lambda: cs.fit_axes(vectors))
+    result = run.get(study)
+    coherence, neighbours = result.coherence, result.neighbours
     assert neighbours
-    coherence = compare_coherence(vectors, fits[0].top[:, :10], 0)
     yield Figure("Axes: cosine of top ten words", coherence.axes, "", "all 300", at_least=0.46)
     gain = neighbours.used - neighbours.random
     yield Figure("Axes: cosine of neighbours, above random", gain, "", at_least=0.28)

@@ -9,7 +9,7 @@ from scipy.stats import hypergeom
 from conceptual_shadows.analysis.axes.enrichment import surprise
 from conceptual_shadows.analysis.axes.fit import fit
 from conceptual_shadows.analysis.axes.naming import name_axes
-from conceptual_shadows.analysis.axes.regions import find_regions
+from conceptual_shadows.analysis.axes.regions import make_atlas
 from made_up import numbered, vocabulary_of
 from made_up_topics import TOPICS, topical
 
@@ -18,7 +18,7 @@ def named(embeddings):
     vocabulary = vocabulary_of(embeddings)
     fitted = fit(vocabulary.vectors, 0)
     names = name_axes(fitted, vocabulary, None, 0).names
-    return names, find_regions(fitted, names, vocabulary, None)
+    return names, make_atlas(fitted, names, vocabulary, None, 0).regions
 
 
 def test_planted_topics_are_named_and_nothing_else():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conceptual_shadows.analysis.axes.basis import Axes
-from conceptual_shadows.analysis.axes.fit import fit
+from conceptual_shadows.analysis.axes.fit import fit, lay_out
 from conceptual_shadows.analysis.embeddings import MAX_DIMENSIONS
 from conceptual_shadows.analysis.moments import as_matrix
 from conceptual_shadows.errors import ShadowsError
@@ -17,4 +17,4 @@ def fit_axes(vectors: np.ndarray, seed: int = 0) -> Axes:
             f"Vectors of {matrix.shape[1]:,} dimensions are past the limit of {MAX_DIMENSIONS:,}. "
             "Give one row per word."
         )
-    return fit(matrix, seed).axes
+    return lay_out(fit(matrix, seed), seed)

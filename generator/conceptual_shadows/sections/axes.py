@@ -5,7 +5,7 @@ from collections.abc import Callable
 from conceptual_shadows.analysis.axes.basis import ReadableAxes
 from conceptual_shadows.analysis.axes.fit import Fit
 from conceptual_shadows.analysis.axes.naming import Naming, name_axes
-from conceptual_shadows.analysis.axes.regions import Region, find_regions
+from conceptual_shadows.analysis.axes.regions import Atlas, make_atlas
 from conceptual_shadows.analysis.axes.study import AxesStudy, study_axes
 from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
 from conceptual_shadows.analysis.embeddings import Embeddings
@@ -32,19 +32,24 @@ def naming(
     return name_axes(fit, vocabulary, taxonomy() if vocabulary.english else None, seed)
 
 
-@stage(None)
-def readable_axes(fit: Fit = use(components), naming: Naming = use(naming)) -> ReadableAxes:
-    return ReadableAxes(fit.axes, naming.names, colour_scale(fit.heights, SCALE_QUANTILE))
-
-
 @stage("Drawing the atlas")
-def regions(
+def atlas(
     fit: Fit = use(components),
     naming: Naming = use(naming),
     vocabulary: Vocabulary = use(vocabulary),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-) -> list[Region]:
-    return find_regions(fit, naming.names, vocabulary, taxonomy() if vocabulary.english else None)
+    seed: int = use(seed),
+) -> Atlas:
+    return make_atlas(
+        fit, naming.names, vocabulary, taxonomy() if vocabulary.english else None, seed
+    )
+
+
+@stage(None)
+def readable_axes(
+    fit: Fit = use(components), naming: Naming = use(naming), atlas: Atlas = use(atlas)
+) -> ReadableAxes:
+    return ReadableAxes(atlas.axes, naming.names, colour_scale(fit.heights, SCALE_QUANTILE))
 
 
 @stage(None)
@@ -54,9 +59,11 @@ def study(
     fit: Fit = use(components),
     readable: ReadableAxes = use(readable_axes),
     naming: Naming = use(naming),
-    regions: list[Region] = use(regions),
+    atlas: Atlas = use(atlas),
     words: list[str] | None = use(_words),
     senses: list[str] | None = use(_senses),
     seed: int = use(seed),
 ) -> AxesStudy:
-    return study_axes(embeddings, vocabulary, fit, readable, naming, regions, words, senses, seed)
+    return study_axes(
+        embeddings, vocabulary, fit, readable, naming, atlas.regions, words, senses, seed
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from conceptual_shadows.analysis.axes.fit import Fit
+from conceptual_shadows.analysis.axes.basis import ReadableAxes
 from conceptual_shadows.analysis.concepts.definitions import Definition, default_definitions
 from conceptual_shadows.analysis.concepts.membership import Resolver
 from conceptual_shadows.analysis.concepts.study import ConceptsStudy, study_concepts
@@ -11,7 +11,7 @@ from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sections.components import components
+from conceptual_shadows.sections.axes import readable_axes
 from conceptual_shadows.sections.inputs import embeddings, seed, vocabulary
 from conceptual_shadows.sections.lexicon import taxonomy
 from conceptual_shadows.settings.concepts import Concept
@@ -28,7 +28,7 @@ def study(
     vocabulary: Vocabulary = use(vocabulary),
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    fit: Fit = use(components),
+    readable: ReadableAxes = use(readable_axes),
     seed: int = use(seed),
 ) -> ConceptsStudy:
     yours: dict[str, Definition] = {}
@@ -40,7 +40,7 @@ def study(
     defaults = default_definitions(taxonomy(), vocabulary) if vocabulary.english else []
     definitions = [*yours.values(), *(d for d in defaults if d.name not in yours)]
     resolver = Resolver(definitions, vocabulary, embeddings, taxonomy)
-    return study_concepts(definitions, resolver, fit.axes, seed)
+    return study_concepts(definitions, resolver, readable.axes, seed)
 
 
 def define(entry: Concept) -> Definition:

@@ -13,11 +13,14 @@ from conceptual_shadows.analysis.moments import root_mean_square
 from conceptual_shadows.analysis.neighbours import top_of_columns, unit_rows
 
 TOP_WORDS = 100
+TOPIC_BONUS = 0.2  # added to the cosine of two axes of one topic
 
 
 @dataclass(frozen=True)
 class Fit:
-    axes: Axes
+    mean: np.ndarray
+    unmixing: np.ndarray
+    variance_kept: float
     mixing: np.ndarray  # axes x dimensions: the vector that one step along each axis adds
     top: np.ndarray  # axes x words: the rows that are highest on each axis, highest first
     heights: np.ndarray  # their values
@@ -30,7 +33,7 @@ class Fit:
 
 
 def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
-    """Axes that point toward their long tail, laid out so that related ones are neighbours."""
+    """Axes that point toward their long tail."""
     mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centred = vectors - mean
     unmixing = whitening(centred, seed, count)
@@ -41,10 +44,16 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     values *= signs[:, None]
     top = top_of_columns(values.T, min(TOP_WORDS, max(2, len(vectors) // 10)))
     profiles = unit_rows(np.stack([unit_rows(vectors[rows]).mean(axis=0) for rows in top]))
-    layout = (
-        arrange(profiles @ profiles.T, seed) if len(top) > 1 else from_places((1, 1), np.arange(1))
-    )
     mixing = values @ centred / len(vectors)
     explained = np.square(mixing, dtype=float).sum() / np.square(root_mean_square(centred)).sum()
-    axes = Axes(mean, unmixing, layout, min(1.0, round(float(explained), 4)))
-    return Fit(axes, mixing, top, np.take_along_axis(values, top, axis=1), profiles)
+    kept, heights = min(1.0, round(float(explained), 4)), np.take_along_axis(values, top, axis=1)
+    return Fit(mean, unmixing, kept, mixing, top, heights, profiles)
+
+
+def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Axes:
+    """Related axes become neighbours. `topics` gives each axis a number, or -1 for none."""
+    similarity = fit.profiles @ fit.profiles.T
+    if topics is not None:
+        similarity += TOPIC_BONUS * ((topics[:, None] == topics) & (topics >= 0))
+    layout = arrange(similarity, seed) if len(similarity) > 1 else from_places((1, 1), np.arange(1))
+    return Axes(fit.mean, fit.unmixing, layout, fit.variance_kept)

@@ -16,7 +16,7 @@ from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 CORE_WORDS = 50
 RANDOM_DIRECTIONS = 64
-TOPIC_MARGIN = 0.11  # of the way from the coherence of noise up to 1; more for few core words
+TOPIC_MARGIN = 0.14  # of the way from the coherence of noise up to 1; more for few core words
 CLASS_SHARE = 0.4  # of the core words, for a class to lend its name
 CLASS_RATIO = 25  # times chance, or the class is too broad to say much
 CLASS_COSINE = 0.42  # between that name's own vector and the axis
@@ -40,7 +40,7 @@ class Naming:
 
 def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed: int) -> Naming:
     core = fit.top[:, :CORE_WORDS]
-    centred = vocabulary.vectors - fit.axes.mean
+    centred = vocabulary.vectors - fit.mean
     scores = coherence(centred, core)
     control = noise_coherence(fit.mixing, len(centred), core.shape[1], seed)
     threshold = control + (TOPIC_MARGIN + 1 / core.shape[1]) * (1 - control)

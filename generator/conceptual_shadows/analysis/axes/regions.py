@@ -1,14 +1,16 @@
 """Regions of the atlas: axes that share a topic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from conceptual_shadows.analysis.axes.basis import Axes
 from conceptual_shadows.analysis.axes.enrichment import ALPHA, surprise
-from conceptual_shadows.analysis.axes.fit import Fit
+from conceptual_shadows.analysis.axes.fit import Fit, lay_out
 from conceptual_shadows.analysis.axes.naming import TABOO, shortened, typical_words
 from conceptual_shadows.analysis.axes.topics import TOPICS
 from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy, members
+from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.neighbours import unit_rows
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
@@ -29,29 +31,38 @@ class Region:
     expected: float | None = None  # the same share of all words
 
 
-def find_regions(
-    fit: Fit, names: list[str | None], vocabulary: Vocabulary, taxonomy: Taxonomy | None
-) -> list[Region]:
-    """Topics first, in the order of `TOPICS`; then groups of the other named axes."""
+@dataclass(frozen=True)
+class Atlas:
+    axes: Axes
+    regions: list[Region]  # topics in the order of `TOPICS`, and then any clusters
+
+
+def make_atlas(
+    fit: Fit, names: list[str | None], vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed: int
+) -> Atlas:
+    """Where topics leave most named axes out, as in other languages, clusters fill the map."""
     taboo = np.array([bool(name and name.startswith(TABOO)) for name in names])
-    free = np.array([name is not None for name in names]) & ~taboo
+    named = np.array([name is not None for name in names])
+    inside = _topic_words(vocabulary, taxonomy) if taxonomy else None
+    found = -1 if inside is None else _topic_of_axes(fit, vocabulary, inside)
+    topics = np.where(taboo, len(TOPICS), np.where(named, found, -1))
+    placed = lay_out(fit, seed, topics)
     regions = []
-    if taxonomy:
-        inside = _topic_words(vocabulary, taxonomy)
-        topics = np.where(free, _topic_of_axes(fit, vocabulary, inside), -1)
-        for number, label in enumerate(TOPICS):
-            if axes := np.flatnonzero(topics == number).tolist():
-                shares = float(inside[number, fit.top[axes]].mean()), float(inside[number].mean())
-                regions.append(Region(label, axes, _patches(fit, axes), True, *shares))
-        free &= topics < 0
-    if axes := np.flatnonzero(taboo).tolist():
-        regions.append(Region(TABOO_LABEL, axes, _patches(fit, axes), True))
-    for axes in sorted(_clusters(fit, free), key=len, reverse=True):
-        patches = _patches(fit, axes)
+    for number, label in enumerate([*TOPICS, TABOO_LABEL]):
+        if axes := np.flatnonzero(topics == number).tolist():
+            region = Region(label, axes, _patches(placed.layout, axes), True)
+            if inside is not None and label in TOPICS:
+                share = float(inside[number, fit.top[axes]].mean())
+                region = replace(region, share=share, expected=float(inside[number].mean()))
+            regions.append(region)
+    free = named & (topics < 0)
+    clusters = _clusters(fit, placed.layout, free) if 2 * free.sum() > named.sum() else []
+    for axes in sorted(clusters, key=len, reverse=True):
+        patches = _patches(placed.layout, axes)
         if len(patches[0]) >= smallest_patch(len(names)):
             label = _typical_label(fit, axes, vocabulary, {region.label for region in regions})
             regions.append(Region(label, axes, patches, False))
-    return regions
+    return Atlas(placed, regions)
 
 
 def smallest_patch(axes: int) -> int:
@@ -61,7 +72,7 @@ def smallest_patch(axes: int) -> int:
 
 def _typical_label(fit: Fit, axes: list[int], vocabulary: Vocabulary, taken: set[str]) -> str:
     rows = np.unique(fit.top[axes])
-    words = typical_words(rows, vocabulary, vocabulary.vectors[rows] - fit.axes.mean)
+    words = typical_words(rows, vocabulary, vocabulary.vectors[rows] - fit.mean)
     plain = (w for w in words[:20] if w.isalpha() and 2 < len(w) <= LONGEST_LABEL)
     return next((word for word in plain if word not in taken), shortened(words[0], LONGEST_LABEL))
 
@@ -78,7 +89,7 @@ def _topic_of_axes(fit: Fit, vocabulary: Vocabulary, inside: np.ndarray) -> np.n
 
     def centre(rows: np.ndarray) -> np.ndarray:
         sample = vocabulary.vectors[rows[:: len(rows) // TOPIC_SAMPLE + 1]]
-        return unit_rows(unit_rows(sample - fit.axes.mean).sum(axis=0))
+        return unit_rows(unit_rows(sample - fit.mean).sum(axis=0))
 
     topics = np.stack([centre(np.flatnonzero(words)) for words in inside])
     cosines = np.stack([centre(rows) for rows in fit.top]) @ topics.T
@@ -89,7 +100,7 @@ def _topic_of_axes(fit: Fit, vocabulary: Vocabulary, inside: np.ndarray) -> np.n
     return np.where(passes.any(axis=1), scores.argmax(axis=1), -1)
 
 
-def _clusters(fit: Fit, among: np.ndarray) -> list[list[int]]:
+def _clusters(fit: Fit, layout: Layout, among: np.ndarray) -> list[list[int]]:
     """Groups of alike axes, among those that are true."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -97,17 +108,17 @@ def _clusters(fit: Fit, among: np.ndarray) -> list[list[int]]:
         return np.argwhere(among).tolist()
     similarity = fit.profiles @ fit.profiles.T
     chance = fit.chance_cosine()
-    level = chance + CLUSTER_LEVEL * (fit.axes.layout.score(similarity) - chance)
+    level = chance + CLUSTER_LEVEL * (layout.score(similarity) - chance)
     distances = 1 - similarity[np.ix_(among, among)][np.triu_indices(among.sum(), 1)]
     groups = np.zeros(len(among), int)
     groups[among] = fcluster(linkage(distances.clip(0), "average"), 1 - max(level, 0.2), "distance")
     return [np.flatnonzero(groups == group).tolist() for group in range(1, groups.max() + 1)]
 
 
-def _patches(fit: Fit, axes: list[int]) -> list[list[int]]:
+def _patches(layout: Layout, axes: list[int]) -> list[list[int]]:
     from scipy import ndimage
 
-    occupants = fit.axes.layout.occupants()
+    occupants = layout.occupants()
     grid, count = ndimage.label(np.isin(occupants, axes))
     patches = [occupants[grid == patch].tolist() for patch in range(1, count + 1)]
     return sorted(patches, key=len, reverse=True)

@@ -78,14 +78,14 @@ def study_axes(
     )
     top = fit.top[:, :SHOWN_WORDS]
     return AxesStudy(
-        layout=fit.axes.layout,
+        layout=readable.axes.layout,
         scale=readable.scale,
-        variance_kept=fit.axes.variance_kept,
+        variance_kept=fit.variance_kept,
         naming=naming,
         top_words=[[vocabulary.words[row] for row in rows] for rows in top],
         regions=regions,
         coherence=compare_coherence(vocabulary.vectors, top, seed),
-        neighbours=compare_neighbours(fit),
+        neighbours=compare_neighbours(fit, readable.axes.layout),
         words=[readings.read(example, readable, regions) for example in words.found],
         senses=[readings.read(example, readable, regions) for example in senses.found],
         lit=readings.LIT,
@@ -102,9 +102,9 @@ def compare_coherence(vectors: np.ndarray, top: np.ndarray, seed: int) -> Cohere
     return Coherence(size, *(float(coherence(vectors, rows).mean()) for rows in groups))
 
 
-def compare_neighbours(fit: Fit) -> Neighbours | None:
+def compare_neighbours(fit: Fit, layout: Layout) -> Neighbours | None:
     """A random layout's neighbours are any two axes, so its expected score is their mean cosine."""
     if len(fit.profiles) < 2:
         return None
-    similarity, layout = fit.profiles @ fit.profiles.T, fit.axes.layout
+    similarity = fit.profiles @ fit.profiles.T
     return Neighbours(layout.score(similarity), fit.chance_cosine(), best_partners(similarity))

@@ -45,7 +45,7 @@ def draw(study: AxesStudy, blank_text: str) -> Drawing:
     texts += [(blank_text, _mask(layout, unnamed))] * bool(unnamed)
     wide, narrow = (
         [*place_labels(texts, np.multiply(sizes, layout.shape[1]).tolist(), cover), None]
-        for sizes, cover in ((WIDE_SIZES, 0.7), (NARROW_SIZES, 0.62))
+        for sizes, cover in ((WIDE_SIZES, 0.82), (NARROW_SIZES, 0.62))
     )
     shown = [at for at in range(len(patches)) if wide[at]]
     areas = [
