@@ -1,5 +1,10 @@
 """The explorer on a user's own few words, and a site without it."""
 
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -66,3 +71,19 @@ def test_without_the_explorer_pixels_still_show_their_values(small_site, open_pa
     expect(page.locator(".pixel-tip")).to_have_text("Dimension 6 +1.00")
     click_pixel(site, picture, 6)
     assert page.url.endswith("report/layout/")
+
+
+def test_the_explorer_also_works_when_zensical_builds_it(small_site, open_page, monkeypatch):
+    site, _ = small_site("")
+    shutil.rmtree(site.folder)
+    monkeypatch.setenv("SITE_URL", site.url)
+    zensical = Path(sys.executable).with_name("zensical")
+    subprocess.run([zensical, "build"], cwd=site.folder.parent, check=True)
+    page = open_page(site)
+    visit(page, "report/layout/")
+    click_pixel(site, page.locator(".shadow-picture").first, 3)
+    expect(page.locator(".pixel-title:visible")).to_have_text("Dimension 3")
+    page.locator(".ranking a:visible").first.click()
+    type_word(page, "w20")
+    expect(page.locator(".subject .shadow-label")).to_have_text("w20")
+    expect(page.locator(".nearest li")).to_have_count(10)
