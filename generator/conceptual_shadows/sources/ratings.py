@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 
@@ -30,9 +29,7 @@ def read_ratings(
             ratings[word].append(rating)
     if not ratings:
         raise ShadowsError(f"{path}: no row has both a word and a rating. Check the columns.")
-    return {
-        word: values[0] if len(values) == 1 else fmean(values) for word, values in ratings.items()
-    }
+    return {word: sum(r / len(given) for r in given) for word, given in ratings.items()}
 
 
 def _position(table: Table, column: str | int) -> int:

@@ -58,16 +58,9 @@ def make_atlas(
     free = named & (topics < 0)
     clusters = _clusters(fit, placed.layout, free) if 2 * free.sum() > named.sum() else []
     for axes in sorted(clusters, key=len, reverse=True):
-        patches = _patches(placed.layout, axes)
-        if len(patches[0]) >= smallest_patch(len(names)):
-            label = _typical_label(fit, axes, vocabulary, {region.label for region in regions})
-            regions.append(Region(label, axes, patches, False))
+        label = _typical_label(fit, axes, vocabulary, {region.label for region in regions})
+        regions.append(Region(label, axes, _patches(placed.layout, axes), False))
     return Atlas(placed, regions)
-
-
-def smallest_patch(axes: int) -> int:
-    """Smaller patches than this would only clutter a map of so many axes."""
-    return int(np.clip(axes // 50, 1, 3))
 
 
 def _typical_label(fit: Fit, axes: list[int], vocabulary: Vocabulary, taken: set[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.analysis.axes.readings import Light
-from conceptual_shadows.analysis.axes.regions import Region, smallest_patch
+from conceptual_shadows.analysis.axes.regions import Region
 from conceptual_shadows.analysis.axes.study import AxesStudy
 from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.report.atlas_labels import LINE_HEIGHT, Label, place_labels, text_width
@@ -85,8 +85,7 @@ def tags(lights: Sequence[Light], layout: Layout, large: bool) -> list[Label]:
 
 def _patches(study: AxesStudy) -> list[tuple[Region, list[int]]]:
     """Each region's largest patch, and then its other sizeable ones."""
-    smallest = min(2, smallest_patch(len(study.layout.cells)))
-    rest = [(r, patch) for r in study.regions for patch in r.patches[1:] if len(patch) >= smallest]
+    rest = [(r, patch) for r in study.regions for patch in r.patches[1:] if len(patch) > 1]
     return [(region, region.patches[0]) for region in study.regions] + rest
 
 
