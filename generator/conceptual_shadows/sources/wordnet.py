@@ -29,7 +29,7 @@ def read_taxonomy(folder: Path) -> Taxonomy:
             number = numbers[letter + offset] = len(heads)
             heads.append(head.partition("(")[0].lower())  # adjectives may end in (a), (p) or (ip)
             categories.append(int(category))
-            pointers += [(number, *pointer) for pointer in _POINTER.findall(rest)]
+            pointers += [(number, kind, to, pos) for kind, to, pos in _POINTER.findall(rest)]
     lemmas: dict[str, int] = {}
     owners, senses = [], []
     for part, letter in PARTS.items():
