@@ -29,6 +29,7 @@ def assert_own_probabilities(spec, component, text):
 def test_a_tagger_with_its_own_encoder(make_pipeline):
     tagger = assert_own_probabilities(make_pipeline(["A", "B", "C"]), None, ENGLISH)
     assert tagger.vectors([]).shape == (0, 12)
+    assert np.array_equal(tagger.vectors(ENGLISH), tagger.vectors(tagger.tokenize(ENGLISH)))
 
 
 @pytest.mark.real

@@ -1,5 +1,6 @@
 """A tagger from wherever a SPEC points: a spaCy pipeline's name or folder, or `hf:MODEL`."""
 
+import os
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
@@ -18,9 +19,10 @@ def identify_tagger(spec: str) -> Provenance:
 
 def load_tagger(spec: str | Path, component: str | None = None) -> Tagger:
     """`component` picks among a spaCy pipeline's taggers and morphologizers."""
-    model = _hub_model(str(spec))
+    spec = os.path.expanduser(spec)  # noqa: PTH111 (a name must stay as it is)
+    model = _hub_model(spec)
     if model is None:
-        return pipeline.PipelineTagger(str(spec), component)
+        return pipeline.PipelineTagger(spec, component)
     if component is not None:
         raise ShadowsError(f"{spec}: only a spaCy pipeline has components. Remove `component`.")
     return classifier.ClassifierTagger(model)
@@ -31,7 +33,7 @@ def _hub_model(spec: str) -> str | None:
         model, mark, layer = spec[3:].rpartition("@")
         if mark and layer.isdecimal() and not Path(spec[3:]).is_dir():
             raise ShadowsError(f"{spec}: a tagger is read at its last layer. Use hf:{model}.")
-        return spec[3:]
+        return os.path.expanduser(spec[3:].strip())  # noqa: PTH111
     if Path(spec, "config.json").is_file() and not Path(spec, "config.cfg").is_file():
         return spec
     return None

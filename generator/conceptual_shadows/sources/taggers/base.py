@@ -30,9 +30,13 @@ class Tagger(ABC):
     def tokenize(self, text: str) -> Sentence:
         """Split a text into the words that this model tags."""
 
+    def vectors(self, sentences: Iterable[Sentence | str] | Sentence) -> np.ndarray:
+        """Float32, one row for each word. A Sentence keeps its own tokens; a text is tokenized."""
+        given = [sentences] if isinstance(sentences, str | Sentence) else sentences
+        return self._vectors([self.tokenize(s) if isinstance(s, str) else s for s in given])
+
     @abstractmethod
-    def vectors(self, sentences: Iterable[Sentence]) -> np.ndarray:
-        """Float32, one row for each word of the sentences. Their own tokens are kept."""
+    def _vectors(self, sentences: list[Sentence]) -> np.ndarray: ...
 
 
 def tagset_of(labels: Sequence[str]) -> Tagset:

@@ -1,6 +1,5 @@
 """A Hugging Face token classifier. A word's vector is that of its first subword."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -39,8 +38,7 @@ class ClassifierTagger(Tagger):
     def tokenize(self, text: str) -> Sentence:
         return self._model.subwords.split(text)
 
-    def vectors(self, sentences: Iterable[Sentence]) -> np.ndarray:
-        sentences = list(sentences)
+    def _vectors(self, sentences: list[Sentence]) -> np.ndarray:
         count = sum(len(sentence.words) for sentence in sentences)
         vectors = np.empty((count, self.head.dimensions), np.float32)
         for batch in self._model.batches(sentences):

@@ -1,7 +1,7 @@
 """The tagger or morphologizer of a spaCy pipeline."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -69,7 +69,7 @@ class PipelineTagger(Tagger):
                 piece.norm = token.norm_
         return Sentence(words, [bool(token.whitespace_) for token in tokens])
 
-    def vectors(self, sentences: Iterable[Sentence]) -> np.ndarray:
+    def _vectors(self, sentences: list[Sentence]) -> np.ndarray:
         batches = list(in_batches(sentences, BATCH_WORDS))
         docs = [[self._doc(sentence) for sentence in batch] for batch in batches]
         # PyTorch has threads of its own.
