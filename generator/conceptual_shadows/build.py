@@ -78,7 +78,7 @@ def _render(run: Run, sections: list[Section]) -> dict[str, bytes]:
     about = {
         "version": metadata.version("conceptual-shadows"),
         "seed": run.settings.seed,
-        "inputs": _inputs(run, sections),
+        "inputs": _inputs(run, sections) + run.corpora,
     }
     with step("Writing the pages"):
         return render_report(summary, outcomes, about, run.settings.templates)

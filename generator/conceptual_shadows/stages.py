@@ -26,7 +26,7 @@ from conceptual_shadows.code_version import code_version
 from conceptual_shadows.config import Settings
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.progress import step
-from conceptual_shadows.sources.downloads import corpus_folder, find_corpus
+from conceptual_shadows.sources.downloads import corpus_folder
 from conceptual_shadows.sources.provenance import Provenance
 from conceptual_shadows.storage import content_hash, digest
 
@@ -43,7 +43,7 @@ class Node(Generic[T]):
         raise NotImplementedError
 
     def inputs(self, run: "Run") -> Iterator[Provenance]:
-        """The outside files and models behind this node, for the report's credits."""
+        """The files and models that the settings name for this node."""
         return iter(())
 
 
@@ -63,6 +63,8 @@ class Run:
         self._keys: dict[Node[Any], str] = {}
         self._values: dict[Node[Any], Any] = {}
         self._files: dict[Path, Provenance] = {}
+        self._corpora: dict[Node[Any], list[Provenance]] = {}
+        self._reading: list[list[Provenance]] = [[]]  # one list per node being computed
 
     def key(self, node: Node[Any]) -> str:
         if node not in self._keys:
@@ -71,13 +73,25 @@ class Run:
 
     def get(self, node: Node[T]) -> T:
         if node not in self._values:
+            self._reading.append([])
             try:
                 self._values[node] = node.compute(self)
             except NotApplicableError as error:
                 self._values[node] = Skipped(str(error))
+            finally:
+                self._corpora[node] = self._reading.pop()
+        self.credit(self._corpora[node])
         if isinstance(value := self._values[node], Skipped):
             raise NotApplicableError(value.reason)
         return value
+
+    @property
+    def corpora(self) -> list[Provenance]:
+        """Those really read so far, by the node being computed or else by the whole run."""
+        return self._reading[-1]
+
+    def credit(self, corpora: list[Provenance]) -> None:
+        self.corpora.extend(corpus for corpus in corpora if corpus not in self.corpora)
 
     def file(self, path: Path) -> Provenance:
         if path not in self._files:
@@ -130,15 +144,19 @@ class _Stage(Node[T]):
         if not self.store:
             return self._call(run)
         try:
-            return stage_cache.load(run.key(self))
+            value, corpora = stage_cache.load(run.key(self))
         except KeyError:
-            pass
+            return self._call_and_store(run)
+        run.credit(corpora)
+        return value
+
+    def _call_and_store(self, run: Run) -> T:
         try:
             value: Any = self._call(run)
         except NotApplicableError as error:
             value = Skipped(str(error))
         run.computed.append(self.name)
-        stage_cache.save(run.key(self), value)
+        stage_cache.save(run.key(self), (value, run.corpora))
         return value
 
     def inputs(self, run: Run) -> Iterator[Provenance]:
@@ -195,11 +213,9 @@ class _Corpus(Node[Path]):
         return self.name
 
     def compute(self, run: Run) -> Path:
-        return corpus_folder(self.name)
-
-    def inputs(self, run: Run) -> Iterator[Provenance]:
-        if folder := find_corpus(self.name):
-            yield Provenance("corpus", self.name, None, run.file(folder).hash)
+        folder = corpus_folder(self.name)
+        run.credit([Provenance("corpus", self.name, None, content_hash(folder))])
+        return folder
 
 
 def _leaves(value: object) -> Iterator[object]:

@@ -10,7 +10,7 @@ from conceptual_shadows.config import Settings
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.sections import dimensions, layout
 from conceptual_shadows.sections.inputs import seed
-from conceptual_shadows.stages import Run, stage, use
+from conceptual_shadows.stages import Run, corpus, lazily, stage, use
 from made_up import planted, write_vectors
 
 
@@ -72,6 +72,21 @@ def test_a_skip_is_cached_with_its_reason():
         with pytest.raises(NotApplicableError, match="Too few words"):
             run.get(unsuitable)
         assert len(run.computed) == expected
+
+
+def test_only_a_corpus_that_was_read_is_credited_even_from_the_cache(cache):
+    (cache / "corpora/used").mkdir(parents=True)
+    (cache / "corpora/unused").mkdir()
+    used, unused = corpus("used"), corpus("unused")
+
+    @stage(None)
+    def reader(first=lazily(used), second=lazily(unused)):
+        return first().name
+
+    for _ in range(2):
+        run = Run(Settings())
+        run.get(reader)
+        assert [found.name for found in run.corpora] == ["used"]
 
 
 def test_values_come_back_as_they_were():
