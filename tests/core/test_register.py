@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from conceptual_shadows import ShadowsError
+from conceptual_shadows.analysis.auc import auc
 from conceptual_shadows.analysis.dimensions import study_dimensions
 from conceptual_shadows.analysis.register import study_register
-from conceptual_shadows.analysis.register_pair import auc, find_pair
+from conceptual_shadows.analysis.register_pair import find_pair
 from made_up import numbered, planted, vocabulary_of
 
 

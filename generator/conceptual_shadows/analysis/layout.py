@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from conceptual_shadows.analysis.embeddings import MAX_DIMENSIONS
 from conceptual_shadows.analysis.grid import Layout, from_places, grid_shape
 from conceptual_shadows.analysis.moments import Moments, as_matrix, moments
 from conceptual_shadows.analysis.polish import polish
-from conceptual_shadows.errors import ShadowsError
 
 SOM_STEPS = 2000
 SOM_FEATURES = 48
@@ -14,13 +12,7 @@ SOM_FEATURES = 48
 
 def fit_layout(vectors: np.ndarray, seed: int = 0) -> Layout:
     """Place the dimensions (columns) so that correlated ones, of either sign, are neighbours."""
-    matrix = as_matrix(vectors)
-    if matrix.shape[1] > MAX_DIMENSIONS:
-        raise ShadowsError(
-            f"The vectors have {matrix.shape[1]:,} dimensions, and the limit is "
-            f"{MAX_DIMENSIONS:,}. Give one row per word, not one per dimension."
-        )
-    return arrange(dimension_similarity(moments(matrix)), seed)
+    return arrange(dimension_similarity(moments(as_matrix(vectors))), seed)
 
 
 def dimension_similarity(summary: Moments) -> np.ndarray:

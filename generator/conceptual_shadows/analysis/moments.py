@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptual_shadows.analysis.embeddings import MAX_DIMENSIONS
 from conceptual_shadows.errors import ShadowsError
 
 CHUNK_CELLS = 1 << 22
@@ -42,6 +43,11 @@ def as_matrix(vectors: object) -> np.ndarray:
     if matrix.ndim != 2 or len(matrix) < 2 or matrix.shape[1] < 2:
         raise ShadowsError(
             f"The vectors must have at least 2 rows and 2 columns, but have shape {matrix.shape}."
+        )
+    if matrix.shape[1] > MAX_DIMENSIONS:
+        raise ShadowsError(
+            f"The vectors have {matrix.shape[1]:,} dimensions, and the limit is "
+            f"{MAX_DIMENSIONS:,}. Give one row per word, not one per dimension."
         )
     if not np.isfinite([matrix.min(), matrix.max()]).all():
         raise ShadowsError("The vectors hold a value that is not finite. Remove those rows.")

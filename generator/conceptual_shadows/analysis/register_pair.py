@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptual_shadows.analysis.auc import auc
 from conceptual_shadows.analysis.neighbours import top_indices
 
 FOLDS = 5
@@ -77,17 +78,6 @@ def find_pair(formal: np.ndarray, informal: np.ndarray, seed: int) -> PairTest:
 def correlations(values: np.ndarray, labelings: np.ndarray) -> np.ndarray:
     """Labelings x dimensions. Zero where either is constant."""
     return _standardised(labelings.T.astype(float)).T @ _standardised(values) / len(values)
-
-
-def auc(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:
-    """For each row of scores; one half where a row lacks either class."""
-    result = np.full(len(scores), 0.5)
-    for row, (score, mask) in enumerate(zip(*np.broadcast_arrays(scores, positive), strict=True)):
-        if mask.any() and not mask.all():
-            others = np.sort(score[~mask])
-            below = sum(np.searchsorted(others, score[mask], side) for side in ("left", "right"))
-            result[row] = np.mean(below) / (2 * len(others))
-    return result
 
 
 def _pair_scores(values: np.ndarray, effects: np.ndarray, pairs: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from conceptual_shadows.analysis.concepts.taxonomy import CATEGORY_NAME, SYNSET_NAME
+from conceptual_shadows.analysis.concepts.taxonomy import is_class_name
 from conceptual_shadows.analysis.embeddings import unknown_word
 from conceptual_shadows.config import Settings
 from conceptual_shadows.errors import NotApplicableError
@@ -51,8 +51,7 @@ def _concept(name: str, run: Run) -> WordShadows:
 
 
 def _is_concept(name: str, run: Run) -> bool:
-    looks_so = SYNSET_NAME.fullmatch(name) or CATEGORY_NAME.fullmatch(name)
-    return bool(looks_so) and name not in run.get(vocabulary).positions
+    return is_class_name(name) and name not in run.get(vocabulary).positions
 
 
 def _look_up(word: str, run: Run) -> tuple[str, np.ndarray]:

@@ -70,8 +70,8 @@ def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
     from matplotlib.colors import ListedColormap
     from matplotlib.figure import Figure
 
-    ramp = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
-    ramp = ramp.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
+    signed = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
+    ramp = signed.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
     columns = max(map(len, rows.values()))
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 10}):
         figure = Figure(figsize=(2.2 * columns + 0.7, 1.95 * len(rows)), layout="constrained")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from conceptual_shadows.analysis.auc import auc
 from conceptual_shadows.analysis.claims.verdict import Claim, claim, count_claim
 from conceptual_shadows.analysis.dimensions import DimensionStudy, profile
 from conceptual_shadows.analysis.examples import Example
 from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.layout_study import DimensionMap
-from conceptual_shadows.analysis.register_pair import auc
 from conceptual_shadows.analysis.register_words import FORMAL, INFORMAL
 from conceptual_shadows.analysis.swaps import Swapper
 from conceptual_shadows.analysis.vocabulary import Vocabulary

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptual_shadows.analysis.auc import auc
 from conceptual_shadows.analysis.concepts.shadows import rank_scores, standardised
 from conceptual_shadows.analysis.neighbours import top_indices
-from conceptual_shadows.analysis.register_pair import auc
 
 FOLDS = 5
 SIZES = (1, 3, 10)

@@ -14,7 +14,7 @@ def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -
     """Labels: the profile, the control, the x axis and the y axis."""
     with chart(alt, size=(3.7, 2.9), margins=(0.3, 0.52, 0.1, 0.3)) as drawing:
         axes = drawing.axes
-        styles = ({"fill": True, "color": BLUE}, {"color": INK})
+        styles: tuple[dict[str, object], ...] = ({"fill": True, "color": BLUE}, {"color": INK})
         for shown, style, label in zip((profile, control), styles, labels, strict=False):
             density = shown.counts / shown.counts.sum() / np.diff(shown.bin_edges)
             axes.stairs(density, shown.bin_edges, label=label, **style)
