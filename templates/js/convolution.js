@@ -61,6 +61,9 @@ function startPrediction(root) {
   document.addEventListener("click", dismiss);
   document.addEventListener("keydown", dismiss);
   followState(root, () => show(pinned()));
+  // The reader may have reached a span before this script loaded.
+  for (const link of findAll(root, "[data-span]:is(:hover, :focus-visible)")) show(Number(link.dataset.span));
+  tip.role = "status";
 }
 
 /** A copy of the card that a span links to, with the span's own note. @param {HTMLElement} link */

@@ -10,6 +10,11 @@ pytestmark = [pytest.mark.real, pytest.mark.browser]
 PREDICTIONS, DREAMS = "report/cnn/predictions/", "report/cnn/dreams/"
 
 
+def open_predictions(page):
+    visit(page, PREDICTIONS)
+    expect(page.locator(".kernel-tip:not([role=status])")).to_have_count(0)
+
+
 def span_and_tip(page, number=1, text=0):
     prediction = page.locator(".prediction:visible").nth(text)
     return prediction.locator(".span.listed").nth(number), prediction.locator(".kernel-tip")
@@ -22,7 +27,7 @@ def expect_kernel(span, tip):
 
 
 def test_hovering_a_span_shows_its_kernel_and_its_words(page):
-    visit(page, PREDICTIONS)
+    open_predictions(page)
     span, tip = span_and_tip(page)
     span.hover()
     expect_kernel(span, tip)
@@ -33,7 +38,7 @@ def test_hovering_a_span_shows_its_kernel_and_its_words(page):
 
 
 def test_the_keyboard_reaches_spans(page):
-    visit(page, PREDICTIONS)
+    open_predictions(page)
     span_and_tip(page, 0)[0].focus()
     page.keyboard.press("Tab")
     span, tip = span_and_tip(page, 1)
@@ -44,7 +49,7 @@ def test_the_keyboard_reaches_spans(page):
 
 def test_a_tap_keeps_one_kernel_and_its_address_can_be_shared(open_page):
     page = open_page(has_touch=True, viewport={"width": 375, "height": 700})
-    visit(page, PREDICTIONS)
+    open_predictions(page)
     span_and_tip(page, text=1)[0].tap()
     span, tip = span_and_tip(page)
     span.tap()

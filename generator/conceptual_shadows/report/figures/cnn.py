@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-import numpy as np
 from markupsafe import Markup
 
 from conceptual_shadows.analysis.cnn.comparison import Gain
 from conceptual_shadows.analysis.cnn.explanation import Explanation
-from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.sentences import Sentence
 from conceptual_shadows.report.charts import BLUE, GREY, INK, RED, chart
 
@@ -68,10 +66,3 @@ def gains(rows: Sequence[tuple[str, Gain]], factor: float, label: str) -> Markup
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
     return drawing.html
-
-
-def strongest_axis(weights: np.ndarray, names: Sequence[str | None]) -> str:
-    """The name of the axis that a column wants most, or else its number."""
-    axis = int(weights.argmax())
-    name = names[axis]
-    return f"Bluest: {name if name and not is_explicit(name) else f'axis {axis}'}"
