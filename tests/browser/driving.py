@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 
 WORDS, DIMENSIONS = "report/explore/", "report/explore/dimensions/"
+WIDGETS = "[data-words], [data-dimensions], [data-playground], [data-convolution]"
 
 
 def position(site, picture, pixel):
@@ -34,7 +35,8 @@ def type_word(page, word, box="word"):
 def visit(page, address):
     """Go to a page, and wait until it has loaded all that it loads by itself."""
     page.goto(address, wait_until="networkidle")
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    # On a busy machine the network can fall idle before the widgets' scripts are asked for.
+    expect(page.locator(f":is({WIDGETS}):not(.started), [aria-busy=true]")).to_have_count(0)
 
 
 def number(text):

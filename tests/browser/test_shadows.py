@@ -77,7 +77,8 @@ def test_one_tap_describes_a_pixel_and_a_second_opens_it(open_page, site):
 def test_pictures_show(open_page, address, how):
     page = open_page(java_script_enabled=how == "in print")
     page.emulate_media(media="print" if how == "in print" else "screen")
-    visit(page, address)
-    box = page.locator(".shadow-picture :is(img, canvas)").first.bounding_box()
+    page.goto(address)
+    size = "document.querySelector('.shadow-picture :is(img, canvas)').getBoundingClientRect()"
+    box = page.evaluate(f"{size}.toJSON()")
     assert box["width"] > 80 and box["height"] > 60
     expect(page.locator(".widget button:visible")).to_have_count(0)
