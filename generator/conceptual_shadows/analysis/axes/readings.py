@@ -56,5 +56,22 @@ def words_with_senses(vocabulary: Vocabulary, second: np.ndarray) -> list[str]:
     """The well-known English ones; then the words whose `second` region is brightest."""
     known = [word for word in SENSES if vocabulary.english and vocabulary.find(word) is not None]
     found = (vocabulary.words[row] for row in top_indices(second, 50) if second[row] >= LIT)
-    fit = [word for word in found if word.isalpha() and len(word) > 2 and not is_explicit(word)]
-    return list(dict.fromkeys(known + fit))[: len(SENSES)]
+    return list(dict.fromkeys([*known, *filter(_is_plain, found)]))[: len(SENSES)]
+
+
+def words_with_topics(
+    vocabulary: Vocabulary, readable: ReadableAxes, regions: list[Region], defaults: Sequence[str]
+) -> list[str]:
+    """The defaults; in place of missing ones, the common words that light a region most."""
+    known = [word for word in defaults if vocabulary.english and vocabulary.find(word) is not None]
+    rows = [n for n, word in enumerate(vocabulary.words[:COMMON_WORDS]) if _is_plain(word)]
+    if not rows:
+        return known
+    values = readable.axes.transform(vocabulary.vectors[rows])
+    lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
+    found = [vocabulary.words[rows[light.argmax()]] for light in lights]
+    return list(dict.fromkeys(known + found))[: len(defaults)]
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and len(word) > 2 and not is_explicit(word)

@@ -72,7 +72,8 @@ def study_axes(
     seed: int,
 ) -> AxesStudy:
     second = readings.second_lights(vocabulary.vectors[: readings.COMMON_WORDS], readable, regions)
-    words = choose_examples(embeddings, vocabulary, asked_words, WORDS)
+    topical = readings.words_with_topics(vocabulary, readable, regions, WORDS)
+    words = choose_examples(embeddings, vocabulary, asked_words or topical, WORDS)
     senses = choose_examples(
         embeddings, vocabulary, asked_senses or readings.words_with_senses(vocabulary, second), ()
     )
