@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 
 import conceptual_shadows as cs
-from bench_explain import peak_megabytes
 from conceptual_shadows.analysis.cnn.baselines import best_baseline
 from conceptual_shadows.analysis.cnn.comparison import losses
 from conceptual_shadows.analysis.cnn.dataset import FOLDS, Dataset, Part, prepare
@@ -23,7 +22,7 @@ from conceptual_shadows.analysis.cnn.network import centred, predict, sigmoid
 from conceptual_shadows.analysis.cnn.training import Recipe, Trainer, fit
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.sources.reviews import read_reviews
-from harness import Figure, seconds, show, speedup
+from harness import Figure, peak_megabytes, seconds, show, speedup
 
 MODEL = "en_core_web_lg"
 

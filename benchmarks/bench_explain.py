@@ -1,7 +1,5 @@
 """Explaining mistakes: against tagging, against brute force, and on ten times the corpus."""
 
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -21,7 +19,7 @@ from conceptual_shadows.sources.brown import read_brown
 from conceptual_shadows.sources.corpora import read_corpus
 from conceptual_shadows.sources.downloads import corpus_folder
 from conceptual_shadows.sources.taggers import Tagger, load_tagger
-from harness import Figure, seconds, show, speedup
+from harness import Figure, peak_megabytes, seconds, show, speedup
 
 WEB_TREEBANK = Path(__file__).parents[2] / "shared/data/en_ewt-ud-dev.conllu"
 BRUTE_FORCE_TOKENS = 100
@@ -109,14 +107,6 @@ def all_mistakes(file: Path) -> tuple[float, float]:
     tally = tally_corpus(read_corpus(file, tagger.head.labels, tagger.tokenize), tagger, 0)
     tokens_csv(tally.mistakes, "gold", quoted=True)
     return time.process_time(), peak_megabytes()
-
-
-def peak_megabytes() -> float:
-    # On Linux, ru_maxrss starts from the parent's size.
-    if (status := Path("/proc/self/status")).is_file():
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
 if __name__ == "__main__":

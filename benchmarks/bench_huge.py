@@ -20,7 +20,7 @@ def measure() -> Iterator[Figure]:
                 "shadows", *arguments, cwd=folder, env=cold_cache(folder, compiled=True)
             )
             allowed = 1.5 * 4 * words * dimensions / 1e6 + 1000
-            detail = f"built in {usage.seconds:.0f} s"
+            detail = f"the whole report, in {usage.seconds:.0f} s"
             yield Figure(f"Peak memory, {shape}", usage.megabytes, "MB", detail, at_most=allowed)
             size = sum(f.stat().st_size for f in (folder / "out/site").rglob("*") if f.is_file())
             yield Figure(f"Site, {shape}", size / 1e6, "MB", at_most=150)

@@ -1,7 +1,6 @@
 """Occlusion against one NumPy batch per step and token, and streaming ten times the corpus."""
 
 import json
-import resource
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ import conceptual_shadows as cs
 from conceptual_shadows.sections.prototypes import tally_corpus
 from conceptual_shadows.sources.brown import read_brown
 from conceptual_shadows.sources.downloads import corpus_folder
-from harness import Figure, seconds, show
+from harness import Figure, peak_megabytes, seconds, show
 
 PLAIN_TOKENS = 100
 
@@ -64,11 +63,10 @@ def stream(times: int) -> None:
             yield text
 
     taken = seconds(lambda: tally_corpus(tagger, map(tagger.tokenize, texts())))
-    print(json.dumps([taken, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+    print(json.dumps([taken, peak_megabytes()]))
 
 
 def measure() -> Iterator[Figure]:
-    # First, while this process is small: a child's peak memory starts from its parent's.
     (time, memory), (long_time, long_memory) = (
         json.loads(subprocess.run([sys.executable, __file__, n], capture_output=True).stdout)
         for n in ("1", "10")

@@ -1,6 +1,7 @@
 """What benchmarks share. Each `bench_*.py` has a `measure()` that yields `Figure`s."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -88,3 +89,11 @@ def cold_cache(folder: Path, *, compiled: bool = False) -> dict[str, str]:
         (cache / kind).symlink_to(cache_folder(kind))
     others = {"NUMBA_CACHE_DIR": str(cache / "numba"), "MPLCONFIGDIR": str(cache / "fonts")}
     return {"SHADOWS_CACHE": str(cache)} | ({} if compiled else others)
+
+
+def peak_megabytes() -> float:
+    # On Linux, ru_maxrss starts from the parent's size.
+    if (status := Path("/proc/self/status")).is_file():
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)

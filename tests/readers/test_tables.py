@@ -133,3 +133,10 @@ def test_same_word_list(save, content):
 def test_tokens_stay_as_typed(save):
     words = ["[CLS]", "#tag", "1,000", ",", '"', "-", "word"]
     assert read_words(save("a.txt", "\n".join(words))) == words
+
+
+@pytest.mark.parametrize(("separator", "inside"), [(",", ";"), (",", "|"), (",", "\t"), (";", "|")])
+def test_a_character_that_every_quoted_text_holds_is_no_separator(tmp_path, separator, inside):
+    rows = [f'"Text {n}{inside} with ""quotes""{inside} more"{separator}{n}' for n in range(20)]
+    (tmp_path / "a.csv").write_text("\n".join([f"text{separator}score", *rows]))
+    assert read_table(tmp_path / "a.csv").numbers(1).tolist() == list(range(20))

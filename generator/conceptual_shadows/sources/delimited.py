@@ -107,11 +107,20 @@ def _split(lines: list[str]) -> tuple[str, int, list[Row]]:
         )
         if count and widths[widths.index(width) :].count(1) <= count >= widths.count(1) / 4:
             readings.append((count, separator, width, rows))
+    text = "\n".join(lines)
+    bare = [_without_quoted_cells(text, reading[1]) for reading in readings]
+    readings = [r for r in readings if all(r[1] in b for b in bare)] or readings
     readings.sort(key=lambda reading: (SEPARATORS.index(reading[1]), -reading[0]))
     for count, separator, width, rows in readings:
         if count >= 0.7 * max(reading[0] for reading in readings):
             return separator, width, rows
     return "\t", 1, list(rows_of(lines[: 10 * SAMPLE_ROWS], "\t", quoted=False))
+
+
+def _without_quoted_cells(text: str, separator: str) -> str:
+    """A character that occurs only inside quoted cells separates nothing."""
+    edge = f"[^{separator}\n]"
+    return re.sub(f'(?<!{edge})"(?:[^"]++|"")*+"(?!{edge})', "", text)
 
 
 def _find_header(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
