@@ -61,6 +61,11 @@ def _update(project: Project, settings: Settings, memory: Memory) -> None:
     keys = [run.key(node) for node in (overview, *(section.study for section in sections))]
     stamp = digest(*keys, *map(content_hash, folders))
     say("Inputs: " + "; ".join(map(_describe, _inputs(run, sections))))
+    if settings.explore.enabled and any(section.name == "explore" for section in sections):
+        say(
+            "The site's explorer publishes the analysed words' vectors. Under [explore] in the "
+            "settings, `max_words` limits that and `enabled = false` turns it off."
+        )
     files = None if project.is_current(stamp) else _render(run, sections)
     project.add_missing(project_files(SECTIONS))
     if files is None:

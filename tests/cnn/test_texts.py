@@ -106,6 +106,8 @@ def test_poor_coverage_skips_a_built_in_corpus_and_stops_for_a_users():
     assert not isinstance(error.value, NotApplicableError)
     with pytest.raises(NotApplicableError, match="covers too little"):
         prepare(replace(data, corpus="sentence_polarity"), KNOWN, "auto", 0)
+    with pytest.raises(NotApplicableError, match="language 'de'"):
+        prepare(replace(data, corpus="sentence_polarity"), replace(KNOWN, language="de"), "auto", 0)
 
 
 def test_a_review_sentence_gets_the_mean_of_its_opinions():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,6 +84,7 @@ def _is_part(skeleton: str, compound: str) -> bool:
     return len(parts) > 1 and len(skeleton) > 2 and skeleton in map(_skeleton, parts)
 
 
+@lru_cache(4096)
 def _skeleton(word: str) -> str:
     """A word without what its spellings disagree on."""
     letters = re.sub(r"[\W_]", "", word.casefold())

@@ -8,7 +8,6 @@ from conceptual_shadows.analysis.explore.study import Explorer, explore
 from conceptual_shadows.analysis.layout_study import DimensionMap
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 from conceptual_shadows.errors import NotApplicableError
-from conceptual_shadows.progress import say
 from conceptual_shadows.sections.axes import readable_axes
 from conceptual_shadows.sections.components import components
 from conceptual_shadows.sections.inputs import vocabulary
@@ -33,9 +32,4 @@ def study(
         axes = readable(), fit().profiles
     except NotApplicableError:
         axes = None
-    explorer = explore(vocabulary, raw, axes, settings.max_words)
-    say(
-        f"The explorer publishes the vectors of {explorer.words:,} words with the site. Under "
-        "[explore], `max_words` limits that and `enabled = false` turns it off."
-    )
-    return explorer
+    return explore(vocabulary, raw, axes, settings.max_words)

@@ -56,6 +56,12 @@ class Dataset:
 
 
 def prepare(data: ScoredTexts, embeddings: Embeddings, scale_kind: str, seed: int) -> Dataset:
+    if data.corpus and embeddings.language not in (None, "en"):
+        raise NotApplicableError(
+            f"{embeddings.name} is for the language '{embeddings.language}', so it covers the "
+            f"English of {data.origin} only by accident. Name texts in its language as `data` "
+            "under [cnn]."
+        )
     texts = encode(data.texts, embeddings)
     groups = _group_repeats(texts)
     distinct = int(groups.max(initial=-1)) + 1
