@@ -1,6 +1,7 @@
 """Whole builds and quick commands, against the work that spaCy alone must do."""
 
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +24,10 @@ def measure() -> Iterator[Figure]:
     large, small = map(pipeline_folder, ("en_core_web_lg", "en_core_web_sm"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        # Thinc imports PyTorch if it can, which would slow the baseline. A default install has none.
+        (folder / "hidden").mkdir()
+        (folder / "hidden/torch.py").write_text("raise ImportError")
+        os.environ["PYTHONPATH"] = str(folder / "hidden")
         brown = folder / "brown.json"
         brown.write_text(json.dumps(list(read_brown(corpus_folder("brown")))))
         alone = process("python", "-c", SPACY_ALONE, large, small, brown)
@@ -45,7 +50,7 @@ def measure() -> Iterator[Figure]:
 
         loading = process("python", "-c", "import spacy, sys; spacy.load(sys.argv[1])", large)
         shadows("word", "garlic")
-        for word, kind in (("violin", "an analysed word"), ("the", "any other word")):
+        for word, kind in (("violin", "an analysed word"), ("Paris", "another common word")):
             ours = min(shadows("word", word).seconds for _ in range(3))
             yield speedup(
                 f"Second `shadows word`, {kind}, against `spacy.load`", ours, loading.seconds, 5

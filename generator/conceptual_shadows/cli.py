@@ -1,5 +1,6 @@
 """The `shadows` command. It imports nothing heavy until a command runs."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -25,6 +26,7 @@ def make_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and models make millions of objects, and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a C locale cannot print every word
     try:

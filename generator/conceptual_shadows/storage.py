@@ -2,15 +2,19 @@
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 import xxhash
 
 from conceptual_shadows.errors import ShadowsError
+
+LARGE_BYTES = 1 << 25
+SETTLED_SECONDS = 3
 
 
 def cache_folder(name: str) -> Path:
@@ -28,18 +32,40 @@ def digest(*parts: str | bytes | memoryview) -> str:
 
 
 def content_hash(path: Path) -> str:
-    """The hash of a file, or of every file in a folder. Times and sizes can lie; bytes cannot."""
+    """The hash of a file, or of every file in a folder."""
     if path.is_dir():
         files = sorted(p for p in path.rglob("*") if p.is_file() and _is_content(p, path))
         return digest(*(f"{p.relative_to(path).as_posix()}:{content_hash(p)}" for p in files))
-    hasher = xxhash.xxh3_128()
     try:
-        with path.open("rb", buffering=0) as file:
-            while block := file.read(1 << 20):
-                hasher.update(block)
+        return _large_file_hash(path) if path.stat().st_size > LARGE_BYTES else _file_hash(path)
     except OSError as error:
         raise ShadowsError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _file_hash(path: Path) -> str:
+    hasher = xxhash.xxh3_128()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 20):
+            hasher.update(block)
     return hasher.hexdigest()
+
+
+def _large_file_hash(path: Path) -> str:
+    """Remembered by the file's change time, which, unlike its date, no program can set back."""
+    status = path.stat()
+    identity = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    note = cache_folder("hashes") / digest(repr(identity))
+    with suppress(OSError, ValueError):
+        found, check = note.read_text().split()
+        if check == digest(found):
+            return found
+    # A file changed just now could change again within the clock's tick. Windows has no such time.
+    settled = os.name == "posix" and time.time() - status.st_ctime > SETTLED_SECONDS
+    found = _file_hash(path)
+    if settled:
+        with suppress(ShadowsError), staged(note) as draft:
+            draft.write_text(f"{found} {digest(found)}")
+    return found
 
 
 def _is_content(file: Path, folder: Path) -> bool:

@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 
-from conceptual_shadows import stage_cache
+from conceptual_shadows import stage_cache, storage
 from conceptual_shadows.analysis.rankings import RankedWord
 from conceptual_shadows.code_version import imported_modules
 from conceptual_shadows.config import Settings
@@ -39,8 +39,15 @@ def test_only_what_depends_on_a_change_runs_again(vectors):
     assert computed(vectors, seed=1) == everything - {"inputs.vocabulary"}
 
 
-def test_an_input_changed_in_place_is_noticed_even_with_the_same_size_and_time(vectors):
+@pytest.mark.parametrize("large", [False, True])
+def test_an_input_changed_in_place_is_noticed_even_with_the_same_size_and_time(
+    vectors, cache, monkeypatch, large
+):
+    if large:
+        monkeypatch.setattr(storage, "LARGE_BYTES", 1000)
+        monkeypatch.setattr(storage, "SETTLED_SECONDS", -1)
     everything, before = computed(vectors), vectors.stat()
+    assert (cache / "hashes").exists() == large
     vectors.write_bytes(vectors.read_bytes().replace(b"word79", b"wordxx"))
     os.utime(vectors, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert computed(vectors) == everything

@@ -10,8 +10,9 @@ from conceptual_shadows.config import Settings
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.report.picture import Shadow
 from conceptual_shadows.sections.axes import readable_axes
-from conceptual_shadows.sections.inputs import embeddings, vocabulary
+from conceptual_shadows.sections.inputs import embeddings
 from conceptual_shadows.sections.layout import dimension_map
+from conceptual_shadows.sections.lookup import likely_words
 from conceptual_shadows.stages import Run
 
 
@@ -51,14 +52,13 @@ def _concept(name: str, run: Run) -> WordShadows:
 
 
 def _is_concept(name: str, run: Run) -> bool:
-    return is_class_name(name) and name not in run.get(vocabulary).positions
+    return is_class_name(name) and name not in run.get(likely_words)
 
 
 def _look_up(word: str, run: Run) -> tuple[str, np.ndarray]:
-    """The analysed words are cached, so most words need no model."""
-    analysed = run.get(vocabulary)
-    if word in analysed.positions:
-        return word, analysed.vectors[analysed.positions[word]]
+    likely = run.get(likely_words)
+    if word in likely:
+        return word, likely[word]
     table = run.get(embeddings)
     if (position := table.find(word)) is None:
         raise unknown_word(word, table.words, table.name)

@@ -18,6 +18,8 @@ _FORMULA = re.compile(r"\s*[=+\-@]")
 
 def plain(value: Any) -> Any:
     """A result as JSON's types, with six significant digits and without its bulk fields."""
+    if type(value) in (int, str):  # most values, so spare them the checks below
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
@@ -46,6 +48,8 @@ def to_csv(columns: Mapping[str, Sequence[Any] | np.ndarray]) -> bytes:
 
 
 def _cells(column: Sequence[Any] | np.ndarray) -> list[Any]:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iu":
+        return column.tolist()
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
         return [f"{value:.5g}" for value in column.tolist()]
     return [_inert(cell) if isinstance(cell, str) else plain(cell) for cell in column]

@@ -14,7 +14,7 @@ from conceptual_shadows.analysis.neighbours import coherence, unit_rows
 from conceptual_shadows.analysis.rankings import near_duplicates
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
-CORE_WORDS = 50
+FEWEST_CORE_WORDS, CORE_WORDS = 15, 50
 RANDOM_DIRECTIONS = 64
 TOPIC_MARGIN = 0.14  # of the way from the coherence of noise up to 1; more for few core words
 CLASS_SHARE = 0.4  # of the core words, for a class to lend its name
@@ -39,7 +39,8 @@ class Naming:
 
 
 def name_axes(fit: Fit, vocabulary: Vocabulary, taxonomy: Taxonomy | None, seed: int) -> Naming:
-    core = fit.top[:, :CORE_WORDS]
+    per_axis = len(vocabulary.words) // len(fit.top)  # a small vocabulary has small topics
+    core = fit.top[:, : np.clip(per_axis, FEWEST_CORE_WORDS, CORE_WORDS)]
     centred = vocabulary.vectors - fit.mean
     scores = coherence(centred, core)
     control = noise_coherence(fit.mixing, len(centred), core.shape[1], seed)
