@@ -24,7 +24,7 @@ def measure() -> Iterator[Figure]:
     large, small = map(pipeline_folder, ("en_core_web_lg", "en_core_web_sm"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # Thinc imports PyTorch if it can, which would slow the baseline. A default install has none.
+        # Thinc imports PyTorch if it can, which slows the baseline. A default install has none.
         (folder / "hidden").mkdir()
         (folder / "hidden/torch.py").write_text("raise ImportError")
         os.environ["PYTHONPATH"] = str(folder / "hidden")

@@ -21,7 +21,7 @@ SENTENCE = "Season the soup and serve it hot."
 GIVEN = "--embeddings", "vectors.npy", "--labels", "vectors.words.txt"
 COMMANDS = {
     "inspect": ("inspect", *GIVEN[1:]),
-    "word": ("word", "garlic", *GIVEN),
+    "word": ("word", "food", *GIVEN),
     "explain": ("explain", SENTENCE, "--token", "Season", "--expect", "VB"),
     "cnn score": ("cnn", "score", SENTENCE),
     "cnn explain": ("cnn", "explain", SENTENCE),

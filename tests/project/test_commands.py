@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from conceptual_shadows.analysis.explicit import is_explicit
 from made_up import numbered, planted, write_vectors
 
 HEAVY = {"spacy", "torch", "scipy", "sklearn", "numba", "matplotlib", "pyarrow", "nltk", "mkdocs"}
@@ -28,12 +29,27 @@ def test_help_and_import_load_no_heavy_library(shadows):
 
 
 @pytest.mark.real
-def test_an_unchanged_rebuild_and_a_second_word_load_no_heavy_library(shadows):
-    for command in (["build"], ["word", "garlic"]):
+def test_the_default_report_keeps_its_promises(shadows, tmp_path):
+    for command in (["build"], ["word", "garlic", "the"]):
         shadows(*command)
         done = shadows(*command, env=os.environ | TRACED)
         assert not imported(done.stderr) & HEAVY
         assert " ...\n" not in done.stderr
+
+    site = tmp_path / "shadows-report/site"
+    pages = "".join(page.read_text("utf-8") for page in site.rglob("*.html"))
+    figures = re.findall(r"<figure.*?</figure>", pages, re.DOTALL)
+    assert len(figures) > 100
+    for figure in figures:
+        assert "<figcaption>" in figure
+        assert 'class="key"' in figure or "<img" not in figure
+        assert not re.search(r"<img(?![^>]* alt=)|<svg(?![^>]* aria-)", figure)
+    headings = re.findall(r"<h\d.*?</h\d>", pages)
+    index = json.loads((site / "search/search_index.json").read_bytes())
+    searched = (entry["title"] + " " + entry["text"] for entry in index["docs"])
+    shown = " ".join([*figures, *headings, *searched])
+    words = set(re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>", " ", shown).lower()))
+    assert set(filter(is_explicit, words)) <= {"sexual"}  # of the content notes
 
 
 def test_inspect(work, shadows):

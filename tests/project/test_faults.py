@@ -132,3 +132,14 @@ def test_someone_elses_files_survive_a_swap(work):
     with pytest.raises(ShadowsError, match="not written by this tool"):
         work.build("first.vec")
     assert (work.out / "docs/report/dimensions/3/index.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_damaged_numba_cache_is_compiled_and_cached_again(tmp_path, pattern):
+    script = "import numpy, conceptual_shadows as cs; print(cs.fit_layout(numpy.eye(4)).cells)"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(b"damaged")
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment) == first
+    assert file.read_bytes() != b"damaged"

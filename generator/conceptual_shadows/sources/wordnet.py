@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from conceptual_shadows.analysis.concepts.taxonomy import Taxonomy
+from conceptual_shadows.sources.files import expecting, reading
 
 PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 _POINTER = re.compile(r"(@i?|;c) (\d{8}) ([nv])")  # hypernyms, and subject domains
@@ -18,6 +19,11 @@ def read_lemmas(folder: Path) -> set[str]:
 
 
 def read_taxonomy(folder: Path) -> Taxonomy:
+    with expecting(folder, "WordNet's tables"):
+        return _parse_taxonomy(folder)
+
+
+def _parse_taxonomy(folder: Path) -> Taxonomy:
     """The format is that of the manual page wndb(5)."""
     numbers: dict[str, int] = {}  # by part of speech and offset
     heads: list[str] = []
@@ -59,5 +65,6 @@ def read_taxonomy(folder: Path) -> Taxonomy:
 
 def _lines(file: Path) -> Iterator[str]:
     """Without the licence, whose lines are indented."""
-    lines = file.read_text(encoding="utf-8").splitlines()
+    with reading(file):
+        lines = file.read_text(encoding="utf-8").splitlines()
     return (line for line in lines if not line.startswith(" "))
