@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from conceptual_shadows import ShadowsError
 from conceptual_shadows.config import read_settings
 
-SAMPLE = b'seed = 3\n[embeddings]\nsource = "my.vec"\n[layout]\ngallery = ["a", "b"]\n'
+SAMPLE = b'seed = 3\n[embeddings]\nsource = "my.vec"\n[layout]\nmethod = "paper"\n'
 
 
 def read(folder, content):
@@ -20,7 +20,7 @@ def read(folder, content):
     [
         b"\xef\xbb\xbf" + SAMPLE.replace(b"\n", b"\r\n"),
         SAMPLE.replace(b"seed", b"Seed").replace(b"[layout]", b"[LAYOUT]"),
-        b'seed = "3"\nembeddings = "my.vec"\nlayout.gallery = ["a", "b"]',
+        b'seed = "3"\nembeddings = "my.vec"\nlayout.method = "PAPER"',
     ],
 )
 def test_settings_as_people_type_them(tmp_path, content):

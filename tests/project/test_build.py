@@ -96,7 +96,9 @@ def test_awkward_tokens_stay_text_and_explicit_ones_stay_out_of_search(work):
     assert "porn" not in (work.out / "site/search/search_index.json").read_text()
 
 
-def test_a_misspelt_section_is_refused_before_anything_is_made(work):
+def test_a_first_build_that_is_refused_leaves_nothing(work):
     with pytest.raises(ShadowsError, match="Did you mean 'layout'"):
         work.build("first.vec", only=["layuot"])
+    with pytest.raises(ShadowsError, match=r"Did you mean 'first\.vec'"):
+        work.build("frist.vec")
     assert not work.out.exists()

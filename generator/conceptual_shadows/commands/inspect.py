@@ -48,7 +48,7 @@ def _summary(facts: "Overview") -> str:
         "Rows": f"{facts.zero_rows:,} zero, {facts.duplicate_rows:,} duplicate; "
         f"{facts.shared_rows:,} words share another's",
         "Repeated words": f"{facts.repeated_words:,} dropped",
-        "Average cosine": f"{cosine.total:.3f}; {cosine.without_outliers:.3f} without outliers; "
-        f"{cosine.centred:.3f} centred",
+        "Average cosine": f"{cosine.total:z.3f}; {cosine.without_outliers:z.3f} without outliers; "
+        f"{cosine.centred:z.3f} centred",
     }
     return "\n".join(f"{name:<16}{value}" for name, value in lines.items())

@@ -1,7 +1,7 @@
 """A project's folder: finding it, claiming it and putting a report into it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,7 +65,7 @@ class Project:
         """One build at a time. Disk errors inside become messages."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.state / "lock")
+        lock, is_new = FileLock(self.state / "lock"), not self.root.exists()
         try:
             self.state.mkdir(parents=True, exist_ok=True)
             try:
@@ -83,6 +83,12 @@ class Project:
                 for draft in self.state.glob("*.next"):
                     remove(draft)
                 lock.release()
+            if not self.config_file.exists():  # a first build that failed leaves nothing behind
+                with suppress(OSError):
+                    (self.state / "lock").unlink(missing_ok=True)
+                    self.state.rmdir()
+                    if is_new:
+                        self.root.rmdir()
 
     def is_current(self, stamp: str) -> bool:
         return self.report.is_current(stamp) and _has_mark(self.docs / HOME, stamp.encode())

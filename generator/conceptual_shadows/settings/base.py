@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
 
@@ -12,7 +12,7 @@ TOP_LEVEL = ("seed", "templates")
 
 
 class Table(BaseModel):
-    """Forgives letter case and hyphens in names; a misspelt name gets the nearest right one."""
+    """Forgives letter case in names and choices. A misspelt name gets the nearest right one."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -34,7 +34,8 @@ class Table(BaseModel):
                 raise ValueError(f"there is no setting '{typed}'.{hint}")
             if name in named:
                 raise ValueError(f"'{name}' is set twice. Keep one.")
-            named[name] = value
+            is_choice = get_origin(cls.model_fields[name].annotation) is Literal
+            named[name] = value.strip().lower() if is_choice and isinstance(value, str) else value
         return named
 
 

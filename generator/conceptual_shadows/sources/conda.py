@@ -26,7 +26,8 @@ def download(package: str, versions: str, folder: Path, by_hand: str) -> Path:
             raise
         raise ShadowsError(
             f"Could not download {package} from {CHANNEL}: the connection failed or was cut off "
-            f"({type(error).__name__}). Run the command again when online, or {by_hand}"
+            f"({type(error).__name__}). When online, `shadows fetch` gets all that a build needs. "
+            f"Or {by_hand}"
         ) from error
 
 
