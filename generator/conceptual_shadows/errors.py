@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import importlib.util
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -26,7 +27,17 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise ShadowsError(
-            f"This needs {module}, which comes with the '{extra}' extra. In your clone of "
-            f'Conceptual Shadows, run: pip install ".[{extra}]"'
-        ) from error
+        raise _missing_extra(module, extra) from error
+
+
+def require_extra(package: str, extra: str) -> None:
+    """Like `import_extra`, without the time that importing takes."""
+    if not importlib.util.find_spec(package):
+        raise _missing_extra(package, extra)
+
+
+def _missing_extra(module: str, extra: str) -> ShadowsError:
+    return ShadowsError(
+        f"This needs {module.partition('.')[0]}, which comes with the '{extra}' extra. In your "
+        f'clone of Conceptual Shadows, run: pip install ".[{extra}]"'
+    )

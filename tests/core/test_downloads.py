@@ -1,11 +1,13 @@
 """Downloads, against a channel that the test serves on the loopback address."""
 
+import asyncio
 import hashlib
 import io
 import json
 import tarfile
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -81,6 +83,14 @@ def test_a_pipeline_is_downloaded_once(channel):
     channel.requests = 0
     downloads.pipeline_folder(NAME)
     assert channel.requests == 0
+
+
+def test_a_download_works_inside_an_event_loop_as_in_a_notebook(channel):
+    async def cell():
+        return downloads.pipeline_folder(NAME)
+
+    with ThreadPoolExecutor(1) as kernel:
+        assert kernel.submit(asyncio.run, cell()).result().is_dir()
 
 
 @pytest.mark.parametrize(

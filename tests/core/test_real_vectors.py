@@ -58,7 +58,8 @@ def test_r_agrees_with_human_ratings(real_run, shared):
 def test_9_plus_17_is_discovered(real_run):
     study = real_run.get(dimensions.study)
     assert ([9, 17], [1, 1]) in [(tie.dimensions, tie.signs) for tie in study.ties]
-    assert (study.themes.ordinary, study.themes.random) == pytest.approx((0.19, 0.09), abs=0.01)
+    assert study.themes.random == pytest.approx(0.09, abs=0.01)
+    assert study.themes.random < study.themes.ordinary < 0.19 < study.themes.outliers
 
 
 @pytest.fixture(scope="module")

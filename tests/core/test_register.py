@@ -75,3 +75,10 @@ def test_tied_outliers_are_added_or_subtracted_by_their_sign():
     (tie,) = found.ties
     assert (tie.dimensions, tie.signs) == ([2, 5], [1, -1])
     assert tie.ends.high[0].value == pytest.approx((vectors[:, 2] - vectors[:, 5]).max())
+
+
+def test_a_large_value_alone_is_no_theme():
+    vectors = np.random.default_rng(0).normal(size=(500, 50))
+    vectors[:, 2] *= 20
+    found = study_dimensions(vocabulary_of(numbered(vectors)), 0)
+    assert abs(found.themes.outliers) < 0.05 and abs(found.outliers[0].coherence_high) < 0.08

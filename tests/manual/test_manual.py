@@ -60,7 +60,7 @@ def setting_names(model):
 def test_every_setting_and_public_name_is_in_the_manual():
     manual = "".join(PAGES.values())
     assert [
-        name for name in setting_names(Settings) if not re.search(rf"[` ]{name}`", manual)
+        name for name in setting_names(Settings) if not re.search(rf"[`. ]{name}`", manual)
     ] == []
     assert [name for name in cs.__all__ if f"`{name}" not in PAGES["reference.md"]] == []
     assert all(getattr(cs, name).__name__ == name for name in cs.__all__)

@@ -88,7 +88,7 @@ def profile(
 ) -> Profile:
     scores = vocabulary.vectors[:, dimensions] @ np.array(signs, np.float64)
     extremes = top_indices(np.stack([scores, -scores]), max(2, min(100, len(scores) // 2)))
-    high, low = coherence(vocabulary.vectors, extremes[:, :TOP_WORDS])
+    high, low = (_theme(vocabulary.vectors, end[:TOP_WORDS], dimensions) for end in extremes)
     explicit = [np.mean([is_explicit(vocabulary.words[row]) for row in end]) for end in extremes]
     counts, bin_edges = np.histogram(scores, BINS)
     return Profile(
@@ -122,11 +122,18 @@ def _ties(vocabulary: Vocabulary, outliers: list[int]) -> list[Profile]:
     ]
 
 
+def _theme(vectors: np.ndarray, rows: np.ndarray, chosen_by: list[int]) -> float:
+    """Without the dimensions that picked the words: a large shared value is no theme."""
+    others = np.delete(vectors[rows], chosen_by, axis=1)
+    return float(coherence(others, np.arange(len(rows))[None])[0])
+
+
 def _themes(
     vectors: np.ndarray, outliers: list[int], ordinary: np.ndarray, rng: np.random.Generator
 ) -> Themes:
     size = max(2, min(TOP_WORDS, len(vectors) // 2))
-    ends = np.stack([coherence(vectors, top_of_columns(vectors, size, sign)) for sign in (1, -1)])
+    tops = (top_of_columns(vectors, size, sign) for sign in (1, -1))
+    ends = np.array([[_theme(vectors, rows, [d]) for d, rows in enumerate(top)] for top in tops])
     groups = [rng.choice(len(vectors), size, replace=False) for _ in range(RANDOM_GROUPS)]
     random = coherence(vectors, np.array(groups))
     random_high = float(np.quantile(random, 0.95))

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import hashlib
 from collections.abc import Callable
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,7 +19,8 @@ DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCE
 def download(package: str, versions: str, folder: Path, by_hand: str) -> Path:
     """Save the newest archive that matches in `folder`. `by_hand` tells how to do without."""
     try:
-        return asyncio.run(_download(package, versions, folder, by_hand))
+        with ThreadPool(1) as thread:  # a notebook's own thread already runs an event loop
+            return thread.apply(asyncio.run, [_download(package, versions, folder, by_hand)])
     except ShadowsError:
         raise
     except Exception as error:  # rattler's errors share no narrower base

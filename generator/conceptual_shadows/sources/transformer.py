@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptual_shadows.analysis.sentences import Sentence
-from conceptual_shadows.errors import ShadowsError, import_extra
+from conceptual_shadows.errors import ShadowsError, import_extra, require_extra
 from conceptual_shadows.sources import hub
 from conceptual_shadows.sources.subwords import Subwords, Window
 
@@ -71,6 +71,7 @@ class Transformer:
 
 def read_config(model: str) -> dict[str, Any]:
     """A model's config.json, without fetching its weights."""
+    require_extra("transformers", "transformers")  # before any download
     file = hub.model_folder(model, hub.DESCRIPTION_FILES) / "config.json"
     try:
         return dict(json.loads(file.read_bytes()))
