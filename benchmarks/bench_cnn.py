@@ -74,21 +74,22 @@ def epoch() -> Iterator[Figure]:
         yield speedup(name, ours, pytorch_epoch(train, trainer, recipe))
 
 
-def ten_fold() -> Iterator[Figure]:
+def ten_fold(recipe: Recipe) -> Iterator[Figure]:
     """Each fold in turn is the test set, the next one stops training, and the other eight train."""
     embeddings, dataset = default_inputs()
     loss = partial(losses, dataset.scale)
     ours, theirs = [], []
     for fold in range(FOLDS):
         train, validation, test = dataset.split(fold)
-        network, _ = fit(train, validation, embeddings, Recipe(), seed=0)
+        network, _ = fit(train, validation, embeddings, recipe, seed=0)
         ours.append(
             1 - loss(sigmoid(predict(network, test.texts, embeddings)), test.targets).mean()
         )
         _, scores = best_baseline(train, validation, test.texts, True, loss)
         theirs.append(1 - loss(scores, test.targets).mean())
     detail = f"folds {min(ours):.3f} to {max(ours):.3f}; best TF-IDF {np.mean(theirs):.3f}"
-    yield Figure("Convolution, ten-fold accuracy", float(np.mean(ours)), "", detail, at_least=0.81)
+    name = f"Convolution, ten-fold accuracy, up to {recipe.epochs} epochs"
+    yield Figure(name, float(np.mean(ours)), "", detail, at_least=0.81)
 
 
 def graded() -> Iterator[Figure]:
@@ -134,7 +135,13 @@ def memory() -> Iterator[Figure]:
     yield Figure("Convolution, 100,000 reviews of 200 words", compared, "MB", detail, at_most=3000)
 
 
-PARTS = {part.__name__: part for part in (epoch, graded, ten_fold, memory)}
+PARTS = {
+    "epoch": epoch,
+    "graded": graded,
+    "ten_fold": partial(ten_fold, Recipe()),
+    "ten_fold_long": partial(ten_fold, Recipe(epochs=30)),
+    "memory": memory,
+}
 
 
 def measure(parts: tuple[str, ...] = tuple(PARTS)) -> Iterator[Figure]:

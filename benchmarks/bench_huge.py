@@ -19,7 +19,7 @@ def measure() -> Iterator[Figure]:
             usage = process(
                 "shadows", *arguments, cwd=folder, env=cold_cache(folder, compiled=True)
             )
-            allowed = 1.5 * 4 * words * dimensions / 1e6 + 1000
+            allowed = round(1.5 * 4 * words * dimensions / 1e6) + 1000
             detail = f"the whole report, in {usage.seconds:.0f} s"
             yield Figure(f"Peak memory, {shape}", usage.megabytes, "MB", detail, at_most=allowed)
             size = sum(f.stat().st_size for f in (folder / "out/site").rglob("*") if f.is_file())

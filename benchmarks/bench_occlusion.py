@@ -72,9 +72,15 @@ def measure() -> Iterator[Figure]:
         for n in ("1", "10")
     )
     detail = f"{long_time:.0f} s against {time:.1f} s"
-    yield Figure("Ten times the Brown sample, time", long_time / time, "×", detail, at_most=11)
+    yield Figure(
+        "Time for the prototypes of ten times the Brown sample",
+        long_time / time,
+        "×",
+        detail,
+        at_most=11,
+    )
     detail = f"{long_memory:.0f} MB against {memory:.0f} MB"
-    yield Figure("The same, memory", long_memory / memory, "×", detail, at_most=1.5)
+    yield Figure("Peak memory for the same", long_memory / memory, "×", detail, at_most=1.5)
     yield from occlusion()
 
 

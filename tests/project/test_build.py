@@ -46,6 +46,13 @@ def test_an_unchanged_rebuild_writes_nothing(work):
     assert times() == before
 
 
+def test_a_new_address_rebuilds_the_site(work, monkeypatch):
+    work.build("first.vec")
+    monkeypatch.setenv("SITE_URL", "https://example.org/project/")
+    work.build()
+    assert "https://example.org/project/report/" in (work.out / "site/sitemap.xml").read_text()
+
+
 def test_a_users_template_overrides_one_block_and_recomputes_nothing(work, capsys):
     project = work.build("first.vec")
     (work.out / "mine/pages").mkdir(parents=True)

@@ -16,7 +16,8 @@ building = ContextVar("building", default=False)
 def build_site(project: Project) -> None:
     """Build `site/`, unless it already shows these pages."""
     theme = metadata.version("mkdocs-material")
-    stamp = digest(content_hash(project.docs), content_hash(project.config_file), theme)
+    address = os.environ.get("SITE_URL", "")  # which mkdocs.yml reads
+    stamp = digest(content_hash(project.docs), content_hash(project.config_file), theme, address)
     if project.site.is_current(stamp):
         return
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # we pin MkDocs 1, so it does not apply
