@@ -6,10 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from playwright.sync_api import Page, expect
 
-from harness import Figure, show
+from harness import Figure, folder_megabytes, show
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from browser.driving import WORDS, bytes_served, visit
@@ -50,7 +49,7 @@ def measure() -> Iterator[Figure]:
 
 
 def measure_site(site: Hosted) -> Iterator[Figure]:
-    yield Figure("Default site", _megabytes(site.folder), "MB", at_most=60)
+    yield Figure("Default site", folder_megabytes(site.folder), "MB", at_most=60)
     faults: list[str] = []
     with chromium() as browser:
         weights = {}
@@ -77,22 +76,5 @@ def _measure_words(page: Page) -> Iterator[Figure]:
     yield Figure("From an edit to its nearest words", max(times), "ms", detail, at_most=100)
 
 
-def measure_wide() -> Iterator[Figure]:
-    """Takes minutes and 2 GB of disk, so it runs only with --wide."""
-    shape, rng = (128_000, 4096), np.random.default_rng(0)
-    with tempfile.TemporaryDirectory() as folder, host(Path(folder, "site")) as site:
-        table = np.lib.format.open_memmap(Path(folder, "wide.npy"), "w+", np.float32, shape)
-        for block in np.split(table, 128):
-            rng.standard_exponential(dtype=np.float32, out=block)
-        table.flush()
-        Path(folder, "words.txt").write_text("\n".join(f"token{n}" for n in range(shape[0])))
-        site.build(folder, "--embeddings", "wide.npy", "--labels", "words.txt")
-        yield Figure("Site for 128,000 words by 4,096", _megabytes(site.folder), "MB", at_most=150)
-
-
-def _megabytes(folder: Path) -> float:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
-
-
 if __name__ == "__main__":
-    show(measure_wide() if "--wide" in sys.argv else measure())
+    show(measure())

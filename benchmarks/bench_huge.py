@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Figure, cold_cache, process, show
+from harness import Figure, cold_cache, folder_megabytes, process, show
 from made_up_inputs import english_words, write_matrix
 
 SHAPES = ((2_000_000, 300), (128_000, 4096))
@@ -22,8 +22,8 @@ def measure() -> Iterator[Figure]:
             allowed = round(1.5 * 4 * words * dimensions / 1e6) + 1000
             detail = f"the whole report, in {usage.seconds:.0f} s"
             yield Figure(f"Peak memory, {shape}", usage.megabytes, "MB", detail, at_most=allowed)
-            size = sum(f.stat().st_size for f in (folder / "out/site").rglob("*") if f.is_file())
-            yield Figure(f"Site, {shape}", size / 1e6, "MB", at_most=150)
+            size = folder_megabytes(folder / "out/site")
+            yield Figure(f"Site, {shape}", size, "MB", at_most=150)
 
 
 if __name__ == "__main__":

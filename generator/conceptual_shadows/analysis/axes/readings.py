@@ -9,7 +9,7 @@ from conceptual_shadows.analysis.axes.basis import ReadableAxes
 from conceptual_shadows.analysis.axes.regions import Region
 from conceptual_shadows.analysis.examples import Example
 from conceptual_shadows.analysis.explicit import is_explicit
-from conceptual_shadows.analysis.neighbours import top_indices
+from conceptual_shadows.analysis.neighbours import top_indices, unit_rows
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
 LIT = 3.0  # standard deviations
@@ -64,10 +64,12 @@ def words_with_topics(
 ) -> list[str]:
     """The defaults; in place of missing ones, the common words that light a region most."""
     known = [word for word in defaults if vocabulary.english and vocabulary.find(word) is not None]
-    rows = [n for n, word in enumerate(vocabulary.words[:COMMON_WORDS]) if _is_plain(word)]
+    common = enumerate(vocabulary.words[:COMMON_WORDS])
+    rows = [row for row, word in common if len(word) > 4 and _is_plain(word)]
     if not rows:
         return known
-    values = readable.axes.transform(vocabulary.vectors[rows])
+    # At length one, or the longest vectors would win, and fill their pictures with dark pixels.
+    values = unit_rows(readable.axes.transform(vocabulary.vectors[rows]))
     lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
     found = [vocabulary.words[rows[light.argmax()]] for light in lights]
     return list(dict.fromkeys(known + found))[: len(defaults)]
