@@ -7,7 +7,12 @@ import numpy as np
 
 from conceptual_shadows.analysis.explicit import is_explicit
 from conceptual_shadows.analysis.moments import find_outliers, moments, root_mean_square
-from conceptual_shadows.analysis.neighbours import coherence, top_indices, top_of_columns
+from conceptual_shadows.analysis.neighbours import (
+    coherence,
+    random_coherence,
+    top_indices,
+    top_of_columns,
+)
 from conceptual_shadows.analysis.rankings import Ends, Ranking, both_ends, full_ranking
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.vocabulary import Vocabulary
@@ -134,8 +139,7 @@ def _themes(
     size = max(2, min(TOP_WORDS, len(vectors) // 2))
     tops = (top_of_columns(vectors, size, sign) for sign in (1, -1))
     ends = np.array([[_theme(vectors, rows, [d]) for d, rows in enumerate(top)] for top in tops])
-    groups = [rng.choice(len(vectors), size, replace=False) for _ in range(RANDOM_GROUPS)]
-    random = coherence(vectors, np.array(groups))
+    random = random_coherence(vectors, size, RANDOM_GROUPS, rng)
     random_high = float(np.quantile(random, 0.95))
     return Themes(
         outliers=float(ends[:, outliers].mean()) if outliers else None,

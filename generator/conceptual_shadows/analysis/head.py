@@ -59,9 +59,12 @@ class LinearHead:
         return values @ self.weights.T.astype(np.float64, copy=False) + self.bias
 
     def probabilities(self, vectors: ArrayLike) -> np.ndarray:
-        logits = self.logits(vectors)
-        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        return odds / odds.sum(axis=-1, keepdims=True)
+        return softmax(self.logits(vectors))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def _numbers(values: ArrayLike, what: str) -> np.ndarray:

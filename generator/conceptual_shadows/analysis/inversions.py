@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conceptual_shadows.analysis.head import LinearHead
+from conceptual_shadows.analysis.head import LinearHead, softmax
 
 EXACT_UP_TO = 3
 RIVALS = 3  # the leading labels, of which the hardest to pass prunes the search
@@ -135,8 +135,8 @@ class _Search:
         values, logits, wanted = self.values[tokens], self.logits[tokens], self.wanted[tokens]
         odds = _log_odds(logits, wanted)
         while len(tokens):
-            pull = _softmax(np.where(wanted, logits, -np.inf))
-            pull -= _softmax(np.where(wanted, -np.inf, logits))
+            pull = softmax(np.where(wanted, logits, -np.inf))
+            pull -= softmax(np.where(wanted, -np.inf, logits))
             slopes = values * (pull @ self.effects.T)
             tried = np.argsort(-slopes, axis=1)[:, :SHORTLIST]
             moves = np.take_along_axis(values, tried, axis=1)[:, :, None] * self.effects[tried]
@@ -187,13 +187,8 @@ def _closing_sets(
     return extend(np.arange(count), np.empty((count, 0), int), gaps)
 
 
-def _softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
-
-
 def _top_probability(logits: np.ndarray) -> np.ndarray:
-    return _softmax(logits).max(axis=-1)
+    return softmax(logits).max(axis=-1)
 
 
 def _log_odds(logits: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -64,8 +64,7 @@ def map_dimensions(
     som = organise(similarity, seed)
     polished = polish(som, similarity, seed)
     layout = saved or (recipe.layout if recipe and method == "paper" else polished)
-    rng = np.random.default_rng(seed)
-    chance = [random_layout(width, rng).score(similarity) for _ in range(RANDOM_LAYOUTS)]
+    chance = random_scores(similarity, seed)
     scores = Scores(
         used=layout.score(similarity),
         random=float(np.mean(chance)),
@@ -84,6 +83,12 @@ def map_dimensions(
         distance_map(layout, summary),
         colour_scale(sample, SCALE_QUANTILE),
     )
+
+
+def random_scores(similarity: np.ndarray, seed: int) -> list[float]:
+    """The control for a layout's score."""
+    rng = np.random.default_rng(seed)
+    return [random_layout(len(similarity), rng).score(similarity) for _ in range(RANDOM_LAYOUTS)]
 
 
 def best_partners(similarity: np.ndarray) -> float:

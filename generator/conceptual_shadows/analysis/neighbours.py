@@ -49,3 +49,11 @@ def coherence(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
         total = units.sum(axis=0)
         result[number] = (total @ total - np.vdot(units, units)) / max(size * (size - 1), 1)
     return result
+
+
+def random_coherence(
+    vectors: np.ndarray, size: int, groups: int, rng: np.random.Generator
+) -> np.ndarray:
+    """The control for `coherence`: that of groups of `size` rows drawn at random."""
+    drawn = [rng.choice(len(vectors), size, replace=False) for _ in range(groups)]
+    return coherence(vectors, np.array(drawn))

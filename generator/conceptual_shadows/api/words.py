@@ -7,7 +7,6 @@ import numpy as np
 from conceptual_shadows.analysis.concepts.taxonomy import is_class_name
 from conceptual_shadows.analysis.embeddings import unknown_word
 from conceptual_shadows.config import Settings
-from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.report.picture import Shadow
 from conceptual_shadows.sections.axes import readable_axes
 from conceptual_shadows.sections.inputs import embeddings
@@ -19,7 +18,7 @@ from conceptual_shadows.stages import Run
 @dataclass(frozen=True)
 class WordShadows:
     raw: Shadow
-    axes: Shadow | None  # none if the embedding is too small to have axes
+    axes: Shadow
     topics: list[tuple[int, str]]  # the strongest named axes
 
 
@@ -33,10 +32,7 @@ def word_shadows(names: list[str], settings: Settings) -> list[WordShadows]:
 def _word(word: str, vector: np.ndarray, run: Run) -> WordShadows:
     dimensions = run.get(dimension_map)
     raw = Shadow(vector, dimensions.layout, word, dimensions.scale)
-    try:
-        readable = run.get(readable_axes)
-    except NotApplicableError:
-        return WordShadows(raw, None, [])
+    readable = run.get(readable_axes)
     values = readable.axes.transform(vector)
     topics = [(axis, str(readable.names[axis])) for axis in readable.strongest(values)]
     return WordShadows(raw, Shadow(values, readable.axes.layout, word, readable.scale), topics)

@@ -39,11 +39,8 @@ def word(
     )
     found = word_shadows(words, settings)
     if png:
-        rows = {
-            "raw dimensions": [f.raw for f in found],
-            "readable axes": [f.axes for f in found if f.axes],
-        }
-        save_sheet({name: row for name, row in rows.items() if row}, png)
+        rows = {"raw dimensions": [f.raw for f in found], "readable axes": [f.axes for f in found]}
+        save_sheet(rows, png)
         say(f"Saved {png}")
     if json:
         print(to_json({"words": [_as_data(entry) for entry in found]}))
@@ -56,7 +53,7 @@ def _as_data(entry: "WordShadows") -> dict[str, Any]:
         "word": entry.raw.label,
         "vector": entry.raw.values,
         "layout": entry.raw.layout,
-        "axes": entry.axes and {"vector": entry.axes.values, "layout": entry.axes.layout},
+        "axes": {"vector": entry.axes.values, "layout": entry.axes.layout},
         "topics": [{"axis": axis, "name": name} for axis, name in entry.topics],
     }
 
@@ -72,20 +69,16 @@ def _as_text(entry: "WordShadows") -> str:
     raw, axes = entry.raw, entry.axes
     gap = " " * 4
     blank = " " * raw.layout.shape[1]
-    pictures = zip_longest(raw.terminal_lines(colour), axes.terminal_lines(colour) if axes else [])
+    pictures = zip_longest(raw.terminal_lines(colour), axes.terminal_lines(colour))
     order = abs(raw.values).argsort()[::-1][:STRONGEST]
+    strongest = ", ".join(f"{d} {raw.values[d]:+.2f}" for d in order)
+    named = "; ".join(f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics)
+    key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
     lines = [
         visible(raw.label),
         *(f"{left or blank}{gap}{right or ''}".rstrip() for left, right in pictures),
-        "Raw dimensions"
-        + " (left)" * bool(axes)
-        + ": "
-        + ", ".join(f"{d} {raw.values[d]:+.2f}" for d in order),
+        f"Raw dimensions (left): {strongest}",
+        f"Readable axes (right): {named or 'no named axis is high'}",
+        f"Key: {key}",
     ]
-    if axes:
-        named = "; ".join(
-            f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics
-        )
-        lines.append(f"Readable axes (right): {named or 'no named axis is high'}")
-    key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
-    return "\n".join([*lines, f"Key: {key}"])
+    return "\n".join(lines)

@@ -36,6 +36,9 @@ class Chart:
     axes: Any
     html: Markup
 
+    def legend_above(self, columns: int) -> None:
+        self.axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, borderaxespad=0)
+
 
 @contextmanager
 def chart(

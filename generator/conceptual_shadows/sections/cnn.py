@@ -1,6 +1,5 @@
 """A text convolution on the report's embedding: trained, compared with controls, and read."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ from conceptual_shadows.analysis.cnn.transfer import export_size, transfer
 from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.analysis.layout_study import DimensionMap
 from conceptual_shadows.analysis.vocabulary import Vocabulary
-from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.sections.axes import readable_axes
 from conceptual_shadows.sections.inputs import embeddings, seed, vocabulary
 from conceptual_shadows.sections.layout import dimension_map
@@ -24,7 +22,7 @@ from conceptual_shadows.sources.cnn_files import embedding_bytes, model_bytes
 from conceptual_shadows.sources.provenance import Provenance
 from conceptual_shadows.sources.reviews import identify_reviews, read_reviews
 from conceptual_shadows.sources.scored_texts import Columns, read_scored_texts
-from conceptual_shadows.stages import lazily, probe, setting, stage, use
+from conceptual_shadows.stages import probe, setting, stage, use
 from conceptual_shadows.storage import content_hash
 
 _file = setting(lambda s: s.cnn.data)
@@ -82,20 +80,12 @@ def comparison(
     return compare(model.network, dataset, embeddings, recipe, seed)
 
 
-@stage(None, store=False)
-def axes(readable: Callable[[], ReadableAxes] = lazily(readable_axes)) -> ReadableAxes | None:
-    try:
-        return readable()
-    except NotApplicableError:
-        return None
-
-
 @stage("Reading the kernels")
 def reading(
     model: Model = use(model),
     dataset: Dataset = use(dataset),
     embeddings: Embeddings = use(embeddings),
-    axes: ReadableAxes | None = use(axes),
+    axes: ReadableAxes = use(readable_axes),
     dreams: list[str] | None = use(_dreams),
 ) -> Reading:
     return read_model(model, dataset, embeddings, axes, dreams)
@@ -125,7 +115,7 @@ def study(
     reading: Reading = use(reading),
     downloads: Downloads | None = use(downloads),
     raw: DimensionMap = use(dimension_map),
-    axes: ReadableAxes | None = use(axes),
+    axes: ReadableAxes = use(readable_axes),
 ) -> CnnStudy:
     return CnnStudy(
         accuracy=comparison.model.accuracy,

@@ -28,8 +28,4 @@ def study(
 ) -> Explorer:
     if not settings.enabled:
         raise NotApplicableError("The explorer is turned off in the settings.")
-    try:
-        axes = readable(), fit().profiles
-    except NotApplicableError:
-        axes = None
-    return explore(vocabulary, raw, axes, settings.max_words)
+    return explore(vocabulary, raw, (readable(), fit().profiles), settings.max_words)

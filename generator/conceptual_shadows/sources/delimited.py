@@ -168,11 +168,16 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return 2 * sum(kinds) > len(kinds)
 
 
+def counts_up(cells: list[str]) -> bool:
+    """Whether the cells number rows or columns, from 0 or from 1."""
+    return cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
+
+
 def _counts_columns(row: list[str]) -> bool:
     """As pandas names the columns of a matrix: 0, 1, 2 and so on."""
     digits = [cell.strip() for cell in row if cell.strip().isdigit()]
     others = [plain_name(cell) or cell.strip() for cell in row if not cell.strip().isdigit()]
-    counting = digits in ([str(n + start) for n in range(len(digits))] for start in (0, 1))
+    counting = counts_up(digits)
     named = any(name in ("", *USUAL_COLUMNS) for name in others)
     return counting and len(others) <= 3 and len(digits) >= (2 if named or not others else 4)
 

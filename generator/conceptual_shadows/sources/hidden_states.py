@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from conceptual_shadows.analysis.embeddings import Embeddings
+from conceptual_shadows.analysis.explaining.tokens import Token
 from conceptual_shadows.analysis.sentences import Sentence
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import step
@@ -91,15 +92,10 @@ def _first_uses(sentences: list[Sentence]) -> dict[str, tuple[int, str]]:
     for sentence in sentences:
         for position, word in enumerate(sentence.words):
             if position and word not in places and _WORD.fullmatch(word):
-                places[word] = offset + position, _quote(sentence, position)
+                context = Token(sentence, position).quote(QUOTED_WORDS).text
+                places[word] = offset + position, context
         offset += len(sentence.words)
     return places
-
-
-def _quote(sentence: Sentence, position: int) -> str:
-    near = slice(max(0, position - QUOTED_WORDS), position + QUOTED_WORDS + 1)
-    text = Sentence(sentence.words[near], sentence.spaces[near]).text
-    return "… " * (near.start > 0) + text + " …" * (near.stop < len(sentence.words))
 
 
 def _check_stated_depth(model: str, layer: int) -> None:

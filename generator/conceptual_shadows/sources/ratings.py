@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.sources import word_lists
-from conceptual_shadows.sources.delimited import plain_name
+from conceptual_shadows.sources.delimited import counts_up, plain_name
 from conceptual_shadows.sources.tables import Table, read_table
 
 RATING_NAMES = ("rating", "ratings", "score", "scores", "mean", "average", "value")
@@ -66,6 +66,5 @@ def _find_ratings(table: Table, words: int) -> int:
 def _is_bookkeeping(table: Table, at: int) -> bool:
     """Row numbers, counts and spreads."""
     name = plain_name(table.names[at]) if table.names else None
-    first = table.texts(at)[:50]
-    counts = any(first == [str(start + n) for n in range(len(first))] for start in (0, 1))
+    counts = counts_up(table.texts(at)[:50])
     return name in NOT_RATINGS or (counts and at == 0 and name not in RATING_NAMES)

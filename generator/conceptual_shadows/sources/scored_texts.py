@@ -9,7 +9,7 @@ import numpy as np
 
 from conceptual_shadows.analysis.cnn.scores import ScoredTexts
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.delimited import plain_name
+from conceptual_shadows.sources.delimited import counts_up, plain_name
 from conceptual_shadows.sources.score_columns import is_scored, read_scores, share_of_votes
 from conceptual_shadows.sources.tables import Table, read_table
 
@@ -129,8 +129,7 @@ def _is_counter(table: Table, column: int) -> bool:
     name = table.names[column] if table.names else ""
     if plain_name(name) in ("id", "index", "idx", "row") or name.lower().endswith(("_id", " id")):
         return True
-    cells = table.texts(column)[:200]
-    return any(cells == [str(first + n) for n in range(len(cells))] for first in (0, 1))
+    return counts_up(table.texts(column)[:200])
 
 
 def _all_votes(

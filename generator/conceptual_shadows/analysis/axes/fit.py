@@ -26,9 +26,13 @@ class Fit:
     heights: np.ndarray  # their values
     profiles: np.ndarray  # each axis's mean unit vector of those rows, at length one
 
+    def similarity(self) -> np.ndarray:
+        """The cosine between the profiles of each two axes."""
+        return self.profiles @ self.profiles.T
+
     def chance_cosine(self) -> float:
         """The mean cosine between the profiles of two different axes."""
-        similarity = self.profiles @ self.profiles.T
+        similarity = self.similarity()
         return float(similarity[np.triu_indices(len(similarity), 1)].mean())
 
 
@@ -52,7 +56,7 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
 
 def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Axes:
     """Related axes become neighbours. `topics` gives each axis a number, or -1 for none."""
-    similarity = fit.profiles @ fit.profiles.T
+    similarity = fit.similarity()
     if topics is not None:
         similarity += TOPIC_BONUS * ((topics[:, None] == topics) & (topics >= 0))
     layout = arrange(similarity, seed) if len(similarity) > 1 else from_places((1, 1), np.arange(1))

@@ -54,7 +54,7 @@ def second_lights(vectors: np.ndarray, readable: ReadableAxes, regions: list[Reg
 
 def words_with_senses(vocabulary: Vocabulary, second: np.ndarray) -> list[str]:
     """The well-known English ones; then the words whose `second` region is brightest."""
-    known = [word for word in SENSES if vocabulary.english and vocabulary.find(word) is not None]
+    known = _known(SENSES, vocabulary)
     found = (vocabulary.words[row] for row in top_indices(second, 50) if second[row] >= LIT)
     return list(dict.fromkeys([*known, *filter(_is_plain, found)]))[: len(SENSES)]
 
@@ -63,16 +63,20 @@ def words_with_topics(
     vocabulary: Vocabulary, readable: ReadableAxes, regions: list[Region], defaults: Sequence[str]
 ) -> list[str]:
     """The defaults; in place of missing ones, the common words that light a region most."""
-    known = [word for word in defaults if vocabulary.english and vocabulary.find(word) is not None]
+    known = _known(defaults, vocabulary)
     common = enumerate(vocabulary.words[:COMMON_WORDS])
     rows = [row for row, word in common if len(word) > 4 and _is_plain(word)]
-    if not rows:
+    if len(known) == len(defaults) or not rows:
         return known
     # At length one, or the longest vectors would win, and fill their pictures with dark pixels.
     values = unit_rows(readable.axes.transform(vocabulary.vectors[rows]))
     lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
     found = [vocabulary.words[rows[light.argmax()]] for light in lights]
     return list(dict.fromkeys(known + found))[: len(defaults)]
+
+
+def _known(english: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    return [word for word in english if vocabulary.english and vocabulary.find(word) is not None]
 
 
 def _is_plain(word: str) -> bool:

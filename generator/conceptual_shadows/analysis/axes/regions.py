@@ -99,7 +99,7 @@ def _clusters(fit: Fit, layout: Layout, among: np.ndarray) -> list[list[int]]:
 
     if among.sum() < 2:
         return np.argwhere(among).tolist()
-    similarity = fit.profiles @ fit.profiles.T
+    similarity = fit.similarity()
     chance = fit.chance_cosine()
     level = chance + CLUSTER_LEVEL * (layout.score(similarity) - chance)
     distances = 1 - similarity[np.ix_(among, among)][np.triu_indices(among.sum(), 1)]

@@ -14,7 +14,7 @@ from conceptual_shadows.analysis.embeddings import Embeddings
 from conceptual_shadows.analysis.examples import Examples, choose_examples
 from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.layout_study import best_partners
-from conceptual_shadows.analysis.neighbours import coherence, top_of_columns
+from conceptual_shadows.analysis.neighbours import coherence, random_coherence, top_of_columns
 from conceptual_shadows.analysis.records import BULK
 from conceptual_shadows.analysis.vocabulary import Vocabulary
 
@@ -98,14 +98,14 @@ def study_axes(
 
 def compare_coherence(vectors: np.ndarray, top: np.ndarray, seed: int) -> Coherence:
     size, rng = top.shape[1], np.random.default_rng(seed)
-    anyhow = np.stack([rng.choice(len(vectors), size, replace=False) for _ in range(RANDOM_GROUPS)])
-    groups = (top, top_of_columns(vectors, size), anyhow)
-    return Coherence(size, *(float(coherence(vectors, rows).mean()) for rows in groups))
+    axes, raw = (coherence(vectors, rows) for rows in (top, top_of_columns(vectors, size)))
+    random = random_coherence(vectors, size, RANDOM_GROUPS, rng)
+    return Coherence(size, float(axes.mean()), float(raw.mean()), float(random.mean()))
 
 
 def compare_neighbours(fit: Fit, layout: Layout) -> Neighbours | None:
     """A random layout's neighbours are any two axes, so its expected score is their mean cosine."""
     if len(fit.profiles) < 2:
         return None
-    similarity = fit.profiles @ fit.profiles.T
+    similarity = fit.similarity()
     return Neighbours(layout.score(similarity), fit.chance_cosine(), best_partners(similarity))

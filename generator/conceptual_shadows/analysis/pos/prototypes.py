@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from conceptual_shadows.analysis.grid import Layout, random_layout
+from conceptual_shadows.analysis.grid import Layout
 from conceptual_shadows.analysis.head import LinearHead
 from conceptual_shadows.analysis.layout import arrange, dimension_similarity
-from conceptual_shadows.analysis.layout_study import RANDOM_LAYOUTS, distance_map
+from conceptual_shadows.analysis.layout_study import distance_map, random_scores
 from conceptual_shadows.analysis.moments import Moments, find_outliers, median_rms
 from conceptual_shadows.analysis.pos.tally import Tally
 from conceptual_shadows.analysis.pos.words import TaggedWords, tagged_words
@@ -149,13 +149,12 @@ def _tag_shadow(
 
 
 def _map(summary: Moments, similarity: np.ndarray, layout: Layout, seed: int) -> TaggerMap:
-    rng, rms = np.random.default_rng(seed), summary.rms
-    chance = [random_layout(len(rms), rng).score(similarity) for _ in range(RANDOM_LAYOUTS)]
+    rms = summary.rms
     return TaggerMap(
         rms=rms,
         median_rms=median_rms(rms),
         outliers=find_outliers(rms),
         distances=distance_map(layout, summary),
         score=layout.score(similarity),
-        random_score=float(np.mean(chance)),
+        random_score=float(np.mean(random_scores(similarity, seed))),
     )

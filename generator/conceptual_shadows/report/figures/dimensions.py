@@ -19,7 +19,7 @@ def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -
             density = shown.counts / shown.counts.sum() / np.diff(shown.bin_edges)
             axes.stairs(density, shown.bin_edges, label=label, **style)
         axes.set(xlabel=labels[2], ylabel=labels[3], yticks=[])
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+        drawing.legend_above(2)
     return drawing.html
 
 
@@ -38,5 +38,5 @@ def strengths(
         axes.axhline(OUTLIER_RATIO * median, color=INK, linestyle=":", linewidth=1, label=labels[2])
         axes.set(xlabel=labels[3], ylabel=labels[4], ylim=(0, None))
         axes.xaxis.get_major_locator().set_params(integer=True)
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+        drawing.legend_above(3)
     return drawing.html

@@ -27,7 +27,7 @@ def confidence(curve: Curve, alt: str, labels: list[str]) -> Markup:
             axes.plot(stop.removed, log_odds[stop.removed], marker, color=colour, label=label)
         axes.set(xlabel=labels[-2], ylabel=labels[-1])
         axes.xaxis.get_major_locator().set_params(integer=True)
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+        drawing.legend_above(2)
     return drawing.html
 
 

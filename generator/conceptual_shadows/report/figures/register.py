@@ -26,5 +26,5 @@ def pair_plot(details: PairDetails, alt: str, axis_labels: list[str], legend: li
         axes.use_sticky_edges = False
         axes.autoscale()
         axes.set(xlabel=axis_labels[0], ylabel=axis_labels[1])
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+        drawing.legend_above(3)
     return drawing.html

@@ -94,9 +94,12 @@ def _find_columns(path: Path) -> Columns:
     values = value_positions(shape.names, [at for at in numeric if at != word])
     if word is None and shape.names and numeric and numeric[0] not in values:
         ids = [row[numeric[0]].strip() for row in sample]  # as words, unless they count the rows
-        word = None if _counts(ids) else numeric[0]
+        word = None if delimited.counts_up(ids) else numeric[0]
     elif (
-        not shape.names and values and word and _counts([row[values[0]].strip() for row in sample])
+        not shape.names
+        and values
+        and word
+        and delimited.counts_up([row[values[0]].strip() for row in sample])
     ):
         values = values[1:] if values[0] < word else values
     if packed:
@@ -109,10 +112,6 @@ def _find_columns(path: Path) -> Columns:
     with open_text(path) as file:
         quoted = not delimited.quotes_are_text(file, shape)
     return Columns(path, shape, quoted, word, values, dimensions)
-
-
-def _counts(cells: list[str]) -> bool:
-    return cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
 def _value(cell: str) -> float | None:
