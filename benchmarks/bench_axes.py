@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.decomposition import FastICA
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.axes.study import compare_coherence
-from conceptual_shadows.analysis.concepts.significance import Shuffler
-from conceptual_shadows.analysis.neighbours import top_of_columns
-from conceptual_shadows.config import Settings
-from conceptual_shadows.sections.axes import study
-from conceptual_shadows.sections.inputs import vocabulary
-from conceptual_shadows.stages import Run
+from conceptual_shadows.core.neighbours import top_of_columns
+from conceptual_shadows.features.axes.stages import study
+from conceptual_shadows.features.axes.study import compare_coherence
+from conceptual_shadows.features.concepts.significance import Shuffler
+from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.pipeline.settings import Settings
+from conceptual_shadows.pipeline.stages import Run
 from harness import Figure, seconds, show, speedup
 
 

@@ -15,13 +15,12 @@ from pathlib import Path
 import numpy as np
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.cnn.baselines import best_baseline
-from conceptual_shadows.analysis.cnn.comparison import losses
-from conceptual_shadows.analysis.cnn.dataset import FOLDS, Dataset, Part, prepare
-from conceptual_shadows.analysis.cnn.network import centred, predict, sigmoid
-from conceptual_shadows.analysis.cnn.training import Recipe, Trainer, fit
-from conceptual_shadows.analysis.embeddings import Embeddings
-from conceptual_shadows.sources.reviews import read_reviews
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.features.convolution.comparison import best_baseline, losses
+from conceptual_shadows.features.convolution.dataset import FOLDS, Dataset, Part, prepare
+from conceptual_shadows.features.convolution.network import centred, predict, sigmoid
+from conceptual_shadows.features.convolution.training import Recipe, Trainer, fit
+from conceptual_shadows.readers.reviews import read_reviews
 from harness import Figure, peak_megabytes, seconds, show, speedup
 
 MODEL = "en_core_web_lg"

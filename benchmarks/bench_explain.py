@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from conceptual_shadows.analysis.head import LinearHead
-from conceptual_shadows.analysis.inversions import smallest_inversions
-from conceptual_shadows.analysis.mistakes.tally import tally_corpus
-from conceptual_shadows.analysis.sentences import Sentence
-from conceptual_shadows.report.figures.explanations import tokens_csv
-from conceptual_shadows.sources.brown import read_brown
-from conceptual_shadows.sources.corpora import read_corpus
-from conceptual_shadows.sources.downloads import corpus_folder
-from conceptual_shadows.sources.taggers import Tagger, load_tagger
+from conceptual_shadows.core.head import LinearHead
+from conceptual_shadows.core.texts import Sentence
+from conceptual_shadows.features.mistakes.inversions import smallest_inversions
+from conceptual_shadows.features.mistakes.pages import tokens_csv
+from conceptual_shadows.features.mistakes.tally import tally_corpus
+from conceptual_shadows.readers.brown import read_brown
+from conceptual_shadows.readers.corpora import read_corpus
+from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.taggers import Tagger, load_tagger
 from harness import Figure, peak_megabytes, seconds, show, speedup
 
 WEB_TREEBANK = Path(__file__).parents[2] / "shared/data/en_ewt-ud-dev.conllu"

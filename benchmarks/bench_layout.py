@@ -6,11 +6,11 @@ import numpy as np
 from minisom import MiniSom
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.layout import dimension_similarity
-from conceptual_shadows.analysis.moments import moments
-from conceptual_shadows.config import Settings
-from conceptual_shadows.sections.inputs import vocabulary
-from conceptual_shadows.stages import Run
+from conceptual_shadows.core.arranging import dimension_similarity
+from conceptual_shadows.core.statistics import moments
+from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.pipeline.settings import Settings
+from conceptual_shadows.pipeline.stages import Run
 from harness import Figure, seconds, show, speedup
 
 

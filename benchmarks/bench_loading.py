@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from conceptual_shadows.sources.downloads import pipeline_folder
+from conceptual_shadows.readers.downloads import pipeline_folder
 from harness import Figure, show, speedup
 
 FORMATS = ("vec", "txt", "bin", "csv", "npy", "npz", "safetensors", "parquet", "wide.parquet")

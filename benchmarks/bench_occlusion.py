@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 
 import conceptual_shadows as cs
-from conceptual_shadows.sections.prototypes import tally_corpus
-from conceptual_shadows.sources.brown import read_brown
-from conceptual_shadows.sources.downloads import corpus_folder
+from conceptual_shadows.features.pos.stages import tally_corpus
+from conceptual_shadows.readers.brown import read_brown
+from conceptual_shadows.readers.downloads import corpus_folder
 from harness import Figure, peak_megabytes, seconds, show
 
 PLAIN_TOKENS = 100

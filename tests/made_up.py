@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from conceptual_shadows.analysis.embeddings import Embeddings
-from conceptual_shadows.analysis.register_words import FORMAL, INFORMAL
-from conceptual_shadows.analysis.vocabulary import choose_vocabulary
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.features.overview.selection import choose_vocabulary
+from conceptual_shadows.features.register.words import FORMAL, INFORMAL
 
 
 def planted(width=12, formal=3, informal=7, seed=0, words=()):

@@ -4,12 +4,12 @@ import json
 
 import numpy as np
 
-from conceptual_shadows.analysis.embeddings import Embeddings
-from conceptual_shadows.config import parse_settings
-from conceptual_shadows.report.render import Outcome, render_report
-from conceptual_shadows.sections import SECTIONS, select
-from conceptual_shadows.sections.overview import overview
-from conceptual_shadows.stages import Run
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.features.overview.stages import overview
+from conceptual_shadows.pipeline.sections import SECTIONS, select
+from conceptual_shadows.pipeline.settings import parse_settings
+from conceptual_shadows.pipeline.stages import Run
+from conceptual_shadows.render.report import Outcome, render_report
 from made_up import write_vectors
 
 TOPICS = ("ka", "lo", "mi", "nu")

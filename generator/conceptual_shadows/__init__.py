@@ -6,20 +6,20 @@ from typing import Any
 from conceptual_shadows.errors import ShadowsError
 
 _HOMES = {
-    "Embeddings": "analysis.embeddings",
-    "Layout": "analysis.grid",
-    "LinearHead": "analysis.head",
-    "explain": "api.explain",
-    "fit_axes": "api.axes",
-    "fit_layout": "analysis.layout",
-    "concept_shadow": "api.concepts",
-    "load_cnn": "api.cnn",
-    "load_embeddings": "sources.embeddings",
-    "load_layout": "sources.layout_file",
-    "load_tagger": "sources.taggers",
-    "occlude": "analysis.occlusion",
-    "shadow": "api.shadow",
-    "train_cnn": "api.cnn",
+    "Embeddings": "core.embeddings",
+    "Layout": "core.layout",
+    "LinearHead": "core.head",
+    "explain": "features.mistakes.api",
+    "fit_axes": "features.axes.fit",
+    "fit_layout": "core.arranging",
+    "concept_shadow": "features.concepts.api",
+    "load_cnn": "features.convolution.api",
+    "load_embeddings": "readers.vectors",
+    "load_layout": "readers.layout_file",
+    "load_tagger": "readers.taggers",
+    "occlude": "features.pos.occlusion",
+    "shadow": "render.picture",
+    "train_cnn": "features.convolution.api",
 }
 __all__ = ["ShadowsError"]
 __all__ += _HOMES

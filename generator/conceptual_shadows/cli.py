@@ -3,13 +3,14 @@
 import gc
 import importlib
 import io
-import pkgutil
 import sys
+from pathlib import Path
 
 import typer
 
-from conceptual_shadows import commands
+from conceptual_shadows import features
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.pipeline import commands
 
 
 def make_app() -> typer.Typer:
@@ -19,9 +20,9 @@ def make_app() -> typer.Typer:
     def shadows() -> None:
         """See what is inside an embedding, one pixel per dimension."""
 
-    for module in pkgutil.iter_modules(commands.__path__):
-        if not module.name.startswith("_"):
-            importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    commands.register(app)
+    for feature in sorted(Path(features.__file__).parent.glob("*/command.py")):
+        importlib.import_module(f"{features.__name__}.{feature.parent.name}.command").register(app)
     return app
 
 

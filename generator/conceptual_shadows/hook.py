@@ -5,11 +5,11 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
-from conceptual_shadows.build import refresh
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.project.folder import Project
-from conceptual_shadows.project.owned import list_files, write_manifest
-from conceptual_shadows.project.site import building
+from conceptual_shadows.pipeline.build import refresh
+from conceptual_shadows.pipeline.mkdocs_site import building
+from conceptual_shadows.pipeline.owned import list_files, write_manifest
+from conceptual_shadows.pipeline.project import Project
 
 
 def on_config(config: MkDocsConfig) -> None:

@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from conceptual_shadows.analysis.embeddings import Embeddings
-from conceptual_shadows.report.atlas_labels import LINE_HEIGHT, place_labels, text_width
-from conceptual_shadows.report.figures.atlas import outline
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.features.axes.atlas import LINE_HEIGHT, outline, place_labels, text_width
 from made_up import numbered
 from made_up_topics import rendered, topical
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import conceptual_shadows as cs
-from conceptual_shadows.analysis.axes import whitening
+from conceptual_shadows.features.axes import fit as whitening
 
 SOURCES = {
     "exponential": lambda rng, shape: rng.exponential(size=shape),

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
-from conceptual_shadows.analysis.axes.enrichment import surprise
-from conceptual_shadows.analysis.axes.fit import fit
-from conceptual_shadows.analysis.axes.naming import name_axes
-from conceptual_shadows.analysis.axes.regions import make_atlas
+from conceptual_shadows.features.axes.fit import fit
+from conceptual_shadows.features.axes.naming import name_axes, surprise
+from conceptual_shadows.features.axes.regions import make_atlas
 from made_up import numbered, vocabulary_of
 from made_up_topics import TOPICS, topical
 

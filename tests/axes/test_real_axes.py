@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from conceptual_shadows.analysis.explicit import is_explicit
-from conceptual_shadows.report.figures.atlas import draw
-from conceptual_shadows.sections.axes import readable_axes, study
-from conceptual_shadows.sections.inputs import vocabulary
+from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.features.axes.atlas import draw
+from conceptual_shadows.features.axes.stages import readable_axes, study
+from conceptual_shadows.features.overview.stages import vocabulary
 
 pytestmark = pytest.mark.real
 

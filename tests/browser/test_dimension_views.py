@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import DIMENSIONS, click_pixel, number, visit
-from conceptual_shadows.sections.axes import readable_axes
-from conceptual_shadows.sections.inputs import vocabulary
+from conceptual_shadows.features.axes.stages import readable_axes
+from conceptual_shadows.features.overview.stages import vocabulary
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 

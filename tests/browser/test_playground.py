@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import click_pixel, number, visit
-from conceptual_shadows.analysis.occlusion import occlude
-from conceptual_shadows.sections.tagging import tagger
+from conceptual_shadows.features.pos.occlusion import occlude
+from conceptual_shadows.features.pos.stages import tagger
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import WORDS, click_pixel, hover_pixel, number, position, visit
-from conceptual_shadows.sections.inputs import embeddings
+from conceptual_shadows.features.overview.stages import embeddings
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 

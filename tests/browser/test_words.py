@@ -18,11 +18,11 @@ from browser.driving import (
     type_word,
     visit,
 )
-from conceptual_shadows.analysis.explicit import is_explicit
-from conceptual_shadows.report import colours
-from conceptual_shadows.sections.axes import readable_axes
-from conceptual_shadows.sections.inputs import embeddings, vocabulary
-from conceptual_shadows.sections.layout import dimension_map
+from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.features.axes.stages import readable_axes
+from conceptual_shadows.features.layout.stages import dimension_map
+from conceptual_shadows.features.overview.stages import embeddings, vocabulary
+from conceptual_shadows.render import colours
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.ratings import read_ratings
+from conceptual_shadows.readers.ratings import read_ratings
 
 RIGHT = {"hi": 1.5, "thus": 6.25, "pot": 4.0}
 FILES = [

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 import conceptual_shadows as cs
-from conceptual_shadows.config import parse_settings
-from conceptual_shadows.sections.concepts import study
-from conceptual_shadows.sections.inputs import vocabulary, wordnet
-from conceptual_shadows.sections.lexicon import taxonomy
-from conceptual_shadows.stages import Run
+from conceptual_shadows.features.concepts.stages import study
+from conceptual_shadows.features.overview.stages import taxonomy, vocabulary, wordnet
+from conceptual_shadows.pipeline.settings import parse_settings
+from conceptual_shadows.pipeline.stages import Run
 
 pytestmark = [pytest.mark.real, pytest.mark.filterwarnings("ignore:The multilingual")]
 

@@ -4,12 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm, spearmanr
 
-from conceptual_shadows.analysis.concepts.definitions import Definition
-from conceptual_shadows.analysis.concepts.membership import Membership
-from conceptual_shadows.analysis.concepts.pixels import study_pixels
-from conceptual_shadows.analysis.concepts.shadows import Basis
-from conceptual_shadows.analysis.concepts.sharing import find_sharing
-from conceptual_shadows.analysis.concepts.significance import ALPHA, Shuffler
+from conceptual_shadows.features.concepts.membership import Definition, Membership
+from conceptual_shadows.features.concepts.pixels import Pool, study_pixels
+from conceptual_shadows.features.concepts.significance import ALPHA, Shuffler
+from conceptual_shadows.features.concepts.study import find_sharing
 
 
 def concept(rows, **more):
@@ -25,14 +23,14 @@ def test_a_shadow_is_the_difference_of_means(members):
     values, rows = noise(40, 5), sorted(members)
     rest = values[[row for row in range(30) if row not in members]]
     expected = values[rows].mean(axis=0) - rest.mean(axis=0)
-    assert Basis(values, 30).shadow(concept(rows)) == pytest.approx(expected, abs=1e-5)
+    assert Pool(values, 30).shadow(concept(rows)) == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.integers(0, 99))
 def test_a_rated_shadow_is_spearmans_correlation(seed):
     values, ratings = noise(30, 4, seed).round(), np.arange(30.0) % 7
     expected = [spearmanr(column, ratings).statistic for column in values.T]
-    found = Basis(values, 30).shadow(concept(range(30), ratings=ratings))
+    found = Pool(values, 30).shadow(concept(range(30), ratings=ratings))
     assert found == pytest.approx(expected, abs=1e-5)
 
 
@@ -41,7 +39,7 @@ def test_planted_pixels_and_their_known_power():
     values[:800, [3, 9, 20]] += [1.5, -1, 0.7]
     values[:, 0] = 0.1
     for rivals in (None, np.arange(800, 2000)):
-        (found,) = study_pixels(Basis(values, 4000), [concept(range(800), rivals=rivals)], 0)
+        (found,) = study_pixels(Pool(values, 4000), [concept(range(800), rivals=rivals)], 0)
         assert [(c.pixel, c.effect > 0) for c in found.strongest] == [(3, 1), (9, 0), (20, 1)]
         best = norm.cdf(np.array([1.5, np.linalg.norm([1.5, 1, 0.7])]) / np.sqrt(2))
         scores = found.recognition
@@ -54,7 +52,7 @@ def test_random_words_have_no_significant_pixel_and_are_not_recognised(words):
     rng = np.random.default_rng(0)
     values = (rng.exponential(size=(words, 60)) ** 2).astype(np.float32)  # long tails, as axes have
     lists = [concept(rng.choice(words, size, replace=False)) for size in (3, 8, 30, 100) * 50]
-    found = study_pixels(Basis(values, words), lists, 0)
+    found = study_pixels(Pool(values, words), lists, 0)
     assert sum(pixels.significant > 0 for pixels in found) <= 4
     assert np.mean([pixels.recognition.ten for pixels in found]) == pytest.approx(0.5, abs=0.03)
 
@@ -73,7 +71,7 @@ def test_ratings_planted_and_random():
     values = noise(600, 30)
     planted, random = values[:, 4] - 0.5 * values[:, 7], noise(600, 1, seed=1)[:, 0]
     concepts = [concept(range(600), ratings=ratings) for ratings in (planted, random)]
-    first, second = study_pixels(Basis(values, 600), concepts, 0)
+    first, second = study_pixels(Pool(values, 600), concepts, 0)
     assert [carrier.pixel for carrier in first.strongest] == [4, 7]
     assert first.recognition.one < 0.92 < 0.98 < first.recognition.three
     assert second.significant == 0 and abs(second.recognition.all) < 0.12
@@ -85,6 +83,6 @@ def test_sharing_takes_the_same_sign():
     values[200:400, [1, 2]] += [2, -2]
     rivals = np.arange(400, 3000)
     concepts = [concept(range(start, start + 200), rivals=rivals) for start in (0, 200)]
-    sharing = find_sharing(study_pixels(Basis(values, 3000), concepts, 0))
+    sharing = find_sharing(study_pixels(Pool(values, 3000), concepts, 0))
     assert [(pair.concepts, pair.pixels) for pair in sharing.closest] == [((0, 1), [1])]
     assert sharing.users[:4].tolist() == [0, 2, 2, 0]

@@ -5,22 +5,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conceptual_shadows.analysis.explore.quantised import quantise
-from conceptual_shadows.analysis.explore.study import explore, first_words
-from conceptual_shadows.analysis.explore.views import tagger_views
-from conceptual_shadows.analysis.explore.word_index import ALIAS, EXPLICIT, index_words
-from conceptual_shadows.analysis.grid import from_places
-from conceptual_shadows.analysis.head import LinearHead
-from conceptual_shadows.analysis.layout_study import DimensionMap
-from conceptual_shadows.analysis.vocabulary import Vocabulary
-from conceptual_shadows.report.figures import playground
-from conceptual_shadows.report.figures.explore import view_files
+from conceptual_shadows.core.head import LinearHead
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.layout import from_places
+from conceptual_shadows.features.explore.pages import view_files
+from conceptual_shadows.features.explore.study import (
+    ALIAS,
+    EXPLICIT,
+    explore,
+    first_words,
+    index_words,
+    quantise,
+)
+from conceptual_shadows.features.explore.views import tagger_views
+from conceptual_shadows.features.layout.study import DimensionMap
+from conceptual_shadows.features.mistakes import playground
 
 
 def explorer_of(words, vectors, max_words=1000):
     width = vectors.shape[1]
     raw = DimensionMap(from_places((1, width), np.arange(width)), "saved", None, None, None, 1.0)
-    return explore(Vocabulary("tiny", words, vectors.astype(np.float32)), raw, None, max_words)
+    return explore(Items("tiny", words, vectors.astype(np.float32)), raw, None, max_words)
 
 
 @given(st.integers(0, 999), st.integers(3, 40), st.integers(2, 30), st.sampled_from([1e-6, 1, 1e6]))
@@ -54,13 +59,13 @@ def test_the_limit_holds_for_vectors_aliases_and_neighbours():
     explorer = explorer_of(words, vectors, max_words=4)
     assert explorer.index.words == words[:4] and len(explorer.vectors.codes) == 4
     assert {near.word for near in explorer.nearest} | {explorer.examples[0].word} == set("abcd")
-    shared = Vocabulary("tiny", words, vectors, aliases={"A": 0, "H": 7})
+    shared = Items("tiny", words, vectors, aliases={"A": 0, "H": 7})
     assert first_words(shared, 4).aliases == {"A": 0}
 
 
 def test_the_index_is_in_the_browsers_order_and_flags_words():
     words = ["Zebra", "\uff5a", "😀", "apple", "porn"]
-    index = index_words(Vocabulary("tiny", words, np.eye(5), aliases={"Apple": 3}))
+    index = index_words(Items("tiny", words, np.eye(5), aliases={"Apple": 3}))
     assert index.words == ["apple", "Apple", "porn", "Zebra", "😀", "\uff5a"]
     assert (index.rows, index.flags) == ([3, 3, 4, 0, 2, 1], [0, ALIAS, EXPLICIT, 0, 0, 0])
 

@@ -12,9 +12,9 @@ import pytest
 from pydantic import BaseModel
 
 import conceptual_shadows as cs
-from conceptual_shadows.config import Settings, parse_settings
-from conceptual_shadows.report.scaffold import project_files
-from conceptual_shadows.sections import SECTIONS
+from conceptual_shadows.pipeline.sections import SECTIONS
+from conceptual_shadows.pipeline.settings import Settings, parse_settings
+from conceptual_shadows.render.environment import project_files
 
 ROOT = Path(__file__).parents[2]
 FILES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from conceptual_shadows.sections import SECTIONS
+from conceptual_shadows.pipeline.sections import SECTIONS
 
 ADDRESS = "https://example.org/project/"
 

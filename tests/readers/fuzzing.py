@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.embeddings import blocks, identify_embeddings, load_embeddings, text
-from conceptual_shadows.sources.tables import read_table
-from conceptual_shadows.sources.word_lists import read_words
+from conceptual_shadows.readers.tables import read_table
+from conceptual_shadows.readers.vectors import blocks, identify_embeddings, load_embeddings, text
+from conceptual_shadows.readers.word_lists import read_words
 
 SECONDS_PER_FILE = 20
 MEMORY_BYTES = 2 << 30

@@ -7,12 +7,7 @@ import numpy as np
 import pytest
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.embeddings import (
-    blocks,
-    identify_embeddings,
-    load_embeddings,
-    rows,
-)
+from conceptual_shadows.readers.vectors import blocks, identify_embeddings, load_embeddings, rows
 
 
 @pytest.mark.parametrize(("count", "width"), [(10, 3), (3, 2), (3, 8192), (3000, 17)])

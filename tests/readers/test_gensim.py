@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import datapath
 
-from conceptual_shadows.sources.embeddings import fasttext, load_embeddings
+from conceptual_shadows.readers.vectors import fasttext, load_embeddings
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources import hidden_states, hub
-from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
+from conceptual_shadows.readers import hidden_states, hub
+from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
 from readers.samples import MODEL_TABLE, numbered, write_model
 
 

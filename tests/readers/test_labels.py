@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.embeddings import load_embeddings
+from conceptual_shadows.readers.vectors import load_embeddings
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.downloads import pipeline_folder
-from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
-from conceptual_shadows.sources.embeddings.string_keys import hash_strings
+from conceptual_shadows.readers.downloads import pipeline_folder
+from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
+from conceptual_shadows.readers.vectors.string_keys import hash_strings
 from readers.samples import PIPELINE_TABLE, PIPELINE_WORDS, write_pipeline
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.numerals import parse_numbers
-from conceptual_shadows.sources.tables import read_table
-from conceptual_shadows.sources.word_lists import read_words
+from conceptual_shadows.readers.numerals import parse_numbers
+from conceptual_shadows.readers.tables import read_table
+from conceptual_shadows.readers.word_lists import read_words
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.sources.embeddings import blocks, load_embeddings, text
-from conceptual_shadows.sources.embeddings.text_kernel import parse_with_kernel
+from conceptual_shadows.readers.vectors import blocks, load_embeddings, text
+from conceptual_shadows.readers.vectors.text_kernel import parse_with_kernel
 
 
 @pytest.fixture(params=["careful", "arrow", "kernel"])

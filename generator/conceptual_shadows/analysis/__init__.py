@@ -1,1 +1,0 @@
-"""Arrays in, frozen dataclasses out: no files, no plots, no prose."""

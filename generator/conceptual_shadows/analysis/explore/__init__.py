@@ -1,1 +1,0 @@
-"""What the explorer publishes: rounded vectors, a word index and a view of every pixel."""

@@ -1,1 +1,0 @@
-"""A tagger's mistakes over a whole corpus."""

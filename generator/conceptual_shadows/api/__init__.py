@@ -1,1 +1,0 @@
-"""Public functions that join sources, analyses and pictures."""

@@ -1,1 +1,0 @@
-"""One module for each `shadows` command, each with a `register(app)`."""

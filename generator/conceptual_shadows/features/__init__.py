@@ -1,0 +1,1 @@
+"""One folder for each section of the report: its settings, stages, analysis and pages."""

@@ -1,0 +1,86 @@
+"""`shadows word`."""
+
+import os
+import sys
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from conceptual_shadows.options import Config, EmbeddingsSpec, Json, Labels
+
+if TYPE_CHECKING:
+    from conceptual_shadows.space import WordShadows
+
+WORDS_HELP = "Words, or WordNet concepts such as dog.n.01 and noun.food."
+STRONGEST = 3
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(word)
+
+
+def word(
+    words: Annotated[list[str], typer.Argument(metavar="WORD...", help=WORDS_HELP)],
+    embeddings: EmbeddingsSpec = None,
+    labels: Labels = None,
+    config: Config = None,
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a picture.")] = None,
+    json: Json = False,
+) -> None:
+    """Draw words in raw dimensions and in readable axes."""
+    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.progress import say
+    from conceptual_shadows.render.data_files import to_json
+    from conceptual_shadows.render.picture import save_sheet
+    from conceptual_shadows.space import word_shadows
+
+    settings = current_settings(
+        config, {"embeddings.source": embeddings, "embeddings.labels": labels}
+    )
+    found = word_shadows(words, settings)
+    if png:
+        rows = {"raw dimensions": [f.raw for f in found], "readable axes": [f.axes for f in found]}
+        save_sheet(rows, png)
+        say(f"Saved {png}")
+    if json:
+        print(to_json({"words": [_as_data(entry) for entry in found]}))
+    elif not png:
+        print("\n\n".join(map(_as_text, found)))
+
+
+def _as_data(entry: "WordShadows") -> dict[str, Any]:
+    return {
+        "word": entry.raw.label,
+        "vector": entry.raw.values,
+        "layout": entry.raw.layout,
+        "axes": {"vector": entry.axes.values, "layout": entry.axes.layout},
+        "topics": [{"axis": axis, "name": name} for axis, name in entry.topics],
+    }
+
+
+def _as_text(entry: "WordShadows") -> str:
+    from conceptual_shadows.render.markup import visible
+
+    colour = (
+        sys.stdout.isatty()
+        and "NO_COLOR" not in os.environ
+        and "utf" in sys.stdout.encoding.lower()
+    )
+    raw, axes = entry.raw, entry.axes
+    gap = " " * 4
+    blank = " " * raw.layout.shape[1]
+    pictures = zip_longest(raw.terminal_lines(colour), axes.terminal_lines(colour))
+    order = abs(raw.values).argsort()[::-1][:STRONGEST]
+    strongest = ", ".join(f"{d} {raw.values[d]:+.2f}" for d in order)
+    named = "; ".join(f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics)
+    key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
+    lines = [
+        visible(raw.label),
+        *(f"{left or blank}{gap}{right or ''}".rstrip() for left, right in pictures),
+        f"Raw dimensions (left): {strongest}",
+        f"Readable axes (right): {named or 'no named axis is high'}",
+        f"Key: {key}",
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,187 @@
+"""How readable the axes are, beside their controls, and the examples that show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from conceptual_shadows.core.arranging import best_partners
+from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.core.examples import Example, Examples, choose_examples
+from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.layout import Layout
+from conceptual_shadows.core.neighbours import (
+    coherence,
+    random_coherence,
+    top_indices,
+    top_of_columns,
+    unit_rows,
+)
+from conceptual_shadows.core.records import BULK
+from conceptual_shadows.features.axes import study as readings
+from conceptual_shadows.features.axes.fit import Fit
+from conceptual_shadows.features.axes.naming import Naming
+from conceptual_shadows.features.axes.regions import Region
+
+LIT = 3.0  # standard deviations
+SENSES = ("bass", "apple", "jaguar", "python")
+COMMON_WORDS = 5000
+WORDS = ("garlic", "violin", "penguin", "influenza")
+SHOWN_WORDS = 10
+RANDOM_GROUPS = 300
+
+
+@dataclass(frozen=True)
+class Light:
+    label: str  # of a region
+    axis: int  # the brightest there
+    patch: list[int]  # the region's axes that touch it
+
+
+@dataclass(frozen=True)
+class WordReading:
+    word: str
+    raw: np.ndarray
+    values: np.ndarray
+    strongest: list[int]  # named axes
+    lights: list[Light]  # brightest first
+
+
+def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) -> WordReading:
+    values = readable.axes.transform(example.vector)
+    homes = {axis: (r.label, patch) for r in regions for patch in r.patches for axis in patch}
+    lights: dict[str, Light] = {}
+    for axis in readable.strongest(values, len(values)):
+        if values[axis] >= LIT and axis in homes:
+            label, patch = homes[axis]
+            lights.setdefault(label, Light(label, axis, patch))
+    strongest = readable.strongest(values, 4)
+    return WordReading(example.word, example.vector, values, strongest, list(lights.values()))
+
+
+def second_lights(vectors: np.ndarray, readable: ReadableAxes, regions: list[Region]) -> np.ndarray:
+    """How bright each vector's second brightest region is."""
+    values = readable.axes.transform(vectors)
+    brightest = [values[:, region.axes].max(axis=1) for region in regions]
+    return np.sort([*np.zeros((2, len(values))), *brightest], axis=0)[-2]
+
+
+def words_with_senses(vocabulary: Items, second: np.ndarray) -> list[str]:
+    """The well-known English ones; then the words whose `second` region is brightest."""
+    known = _known(SENSES, vocabulary)
+    found = (vocabulary.words[row] for row in top_indices(second, 50) if second[row] >= LIT)
+    return list(dict.fromkeys([*known, *filter(_is_plain, found)]))[: len(SENSES)]
+
+
+def words_with_topics(
+    vocabulary: Items, readable: ReadableAxes, regions: list[Region], defaults: Sequence[str]
+) -> list[str]:
+    """The defaults; in place of missing ones, the common words that light a region most."""
+    known = _known(defaults, vocabulary)
+    common = enumerate(vocabulary.words[:COMMON_WORDS])
+    rows = [row for row, word in common if len(word) > 4 and _is_plain(word)]
+    if len(known) == len(defaults) or not rows:
+        return known
+    # At length one, or the longest vectors would win, and fill their pictures with dark pixels.
+    values = unit_rows(readable.axes.transform(vocabulary.vectors[rows]))
+    lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
+    found = [vocabulary.words[rows[light.argmax()]] for light in lights]
+    return list(dict.fromkeys(known + found))[: len(defaults)]
+
+
+def _known(english: Sequence[str], vocabulary: Items) -> list[str]:
+    return [word for word in english if vocabulary.english and vocabulary.find(word) is not None]
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and len(word) > 2 and not is_explicit(word)
+
+
+@dataclass(frozen=True)
+class Coherence:
+    """The mean cosine among an axis's top words, averaged over all axes."""
+
+    words: int
+    axes: float
+    raw: float
+    random_words: float
+
+
+@dataclass(frozen=True)
+class NeighbourScores:
+    """The mean cosine of axes whose pixels share an edge."""
+
+    used: float
+    random: float
+    ceiling: float
+
+
+@dataclass(frozen=True)
+class AxesStudy:
+    layout: Layout
+    scale: float
+    variance_kept: float
+    naming: Naming
+    top_words: list[list[str]]
+    regions: list[Region]
+    coherence: Coherence
+    neighbours: NeighbourScores | None  # none for a single axis
+    words: list[WordReading]
+    senses: list[WordReading]
+    lit: float  # the value from which a region counts as lit
+    several_regions: float  # the share of common words that light two regions or more
+    word_examples: Examples = field(metadata=BULK)
+    sense_examples: Examples = field(metadata=BULK)
+
+
+def study_axes(
+    embeddings: Embeddings,
+    vocabulary: Items,
+    fit: Fit,
+    readable: ReadableAxes,
+    naming: Naming,
+    regions: list[Region],
+    asked_words: list[str] | None,
+    asked_senses: list[str] | None,
+    seed: int,
+) -> AxesStudy:
+    second = readings.second_lights(vocabulary.vectors[: readings.COMMON_WORDS], readable, regions)
+    topical = readings.words_with_topics(vocabulary, readable, regions, WORDS)
+    words = choose_examples(embeddings, vocabulary, asked_words or topical, WORDS)
+    senses = choose_examples(
+        embeddings, vocabulary, asked_senses or readings.words_with_senses(vocabulary, second), ()
+    )
+    top = fit.top[:, :SHOWN_WORDS]
+    return AxesStudy(
+        layout=readable.axes.layout,
+        scale=readable.scale,
+        variance_kept=fit.variance_kept,
+        naming=naming,
+        top_words=[[vocabulary.words[row] for row in rows] for rows in top],
+        regions=regions,
+        coherence=compare_coherence(vocabulary.vectors, top, seed),
+        neighbours=compare_neighbours(fit, readable.axes.layout),
+        words=[readings.read(example, readable, regions) for example in words.found],
+        senses=[readings.read(example, readable, regions) for example in senses.found],
+        lit=readings.LIT,
+        several_regions=float(np.mean(second >= readings.LIT)),
+        word_examples=words,
+        sense_examples=senses,
+    )
+
+
+def compare_coherence(vectors: np.ndarray, top: np.ndarray, seed: int) -> Coherence:
+    size, rng = top.shape[1], np.random.default_rng(seed)
+    axes, raw = (coherence(vectors, rows) for rows in (top, top_of_columns(vectors, size)))
+    random = random_coherence(vectors, size, RANDOM_GROUPS, rng)
+    return Coherence(size, float(axes.mean()), float(raw.mean()), float(random.mean()))
+
+
+def compare_neighbours(fit: Fit, layout: Layout) -> NeighbourScores | None:
+    """A random layout's neighbours are any two axes, so its expected score is their mean cosine."""
+    if len(fit.profiles) < 2:
+        return None
+    similarity = fit.similarity()
+    return NeighbourScores(layout.score(similarity), fit.chance_cosine(), best_partners(similarity))

@@ -1,0 +1,1 @@
+"""Case studies: the paper's five sentences and the user's own."""

@@ -1,0 +1,44 @@
+"""The paper's claims, for whichever of its two models this report uses."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.errors import NotApplicableError
+from conceptual_shadows.features.cases import stages as cases
+from conceptual_shadows.features.cases.study import CasesStudy
+from conceptual_shadows.features.claims.checks import (
+    Claim,
+    applies,
+    case_claims,
+    occlusion_claims,
+    vector_claims,
+)
+from conceptual_shadows.features.dimensions import stages as dimensions
+from conceptual_shadows.features.dimensions.study import DimensionStudy
+from conceptual_shadows.features.layout.stages import dimension_map
+from conceptual_shadows.features.layout.study import DimensionMap
+from conceptual_shadows.features.overview.stages import seed, vocabulary
+from conceptual_shadows.features.pos import stages as pos
+from conceptual_shadows.features.pos.study import PosStudy
+from conceptual_shadows.pipeline.stages import lazily, stage, use
+
+
+@stage("Checking the paper's claims")
+def study(
+    vocabulary: Items = use(vocabulary),
+    raw: DimensionMap = use(dimension_map),
+    dimensions: DimensionStudy = use(dimensions.study),
+    pos: Callable[[], PosStudy] = lazily(pos.study),
+    cases: Callable[[], CasesStudy] = lazily(cases.study),
+    seed: int = use(seed),
+) -> list[Claim]:
+    claims = list(vector_claims(vocabulary, raw, dimensions, seed)) if applies(vocabulary) else []
+    with suppress(NotApplicableError):
+        if pos().is_paper and pos().confident_tokens:
+            found = [*occlusion_claims(pos(), seed), *case_claims(cases().cases)]
+            claims += [replace(claim, subject="tagger") for claim in found]
+    if not claims:
+        raise NotApplicableError("It uses neither the paper's vectors nor its tagger and corpus.")
+    return claims

@@ -1,0 +1,145 @@
+"""Reading a model: a prediction as its spans, and a kernel as words, shadows and phrases."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from conceptual_shadows.core.basis import Axes
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.core.neighbours import nearest, top_indices
+from conceptual_shadows.core.rankings import RankedWord
+from conceptual_shadows.core.records import BULK
+from conceptual_shadows.features.convolution.network import (
+    SILENT,
+    Batch,
+    Network,
+    centred,
+    read,
+    sigmoid,
+)
+from conceptual_shadows.features.convolution.tokens import UNKNOWN, Texts, encode, phrase, tokenize
+from conceptual_shadows.features.convolution.training import Lexicon, Model
+
+NEAREST_WORDS = 3
+PHRASES = 5
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    start: int  # in tokens, as the bounds of a slice
+    stop: int
+    share: float  # of the logit
+    kernels: int  # how many have their maximum here
+    kernel: int  # the one that pushes hardest in the direction of `share`
+    kernel_share: float
+
+
+@dataclass(frozen=True)
+class TextExplanation:
+    """`bias` plus the shares of all `spans` is `logit`."""
+
+    words: list[str]
+    spaces: list[bool]
+    unknown: list[str]
+    score: float  # in the data's own units; for two labels, the probability of the second
+    label: str | None
+    logit: float
+    bias: float
+    spans: list[Span]  # strongest first
+
+
+def explain(model: Model, embeddings: Embeddings, text: str) -> TextExplanation:
+    network = model.network
+    sentence, encoded = tokenize(text, embeddings), encode([text], embeddings)
+    distinct = centred(embeddings, encoded.positions, network.centre)
+    (peaks,), (ends,) = network.peaks(Batch(distinct, encoded.tokens.astype(int), encoded.starts))
+    shares = peaks * network.weights.astype(np.float64)
+    winners: dict[tuple[int, int], list[int]] = {}
+    for kernel in np.flatnonzero(ends != SILENT).tolist():
+        bounds = network.window(int(ends[kernel]), len(sentence.words))
+        winners.setdefault(bounds, []).append(kernel)
+    spans = []
+    for (start, stop), kernels in winners.items():
+        share = float(shares[kernels].sum())
+        lead = kernels[int(np.argmax(shares[kernels] * np.sign(share)))]
+        words = phrase(sentence, start, stop)
+        spans.append(Span(words, start, stop, share, len(kernels), lead, float(shares[lead])))
+    logit = float(network.logits(peaks))
+    return TextExplanation(
+        words=sentence.words,
+        spaces=sentence.spaces,
+        unknown=[encoded.words[at] for at in np.flatnonzero(encoded.positions == UNKNOWN)],
+        score=float(model.scale.from_unit(sigmoid(logit))),
+        label=model.scale.label(float(sigmoid(logit))),
+        logit=logit,
+        bias=network.bias,
+        spans=sorted(spans, key=lambda span: -abs(span.share)),
+    )
+
+
+@dataclass(frozen=True)
+class Kernel:
+    number: int
+    weight: float
+    influence: float  # its share of the logit's variance
+    columns: list[list[RankedWord]]  # each column's nearest words, with their cosines
+    phrases: list[RankedWord]  # with their part of the logit
+    vectors: np.ndarray = field(metadata=BULK, repr=False)  # columns x dimensions
+    on_axes: np.ndarray | None = field(metadata=BULK, repr=False)
+
+
+def describe_kernels(
+    network: Network, lexicon: Lexicon, texts: Texts, embeddings: Embeddings, axes: Axes | None
+) -> list[Kernel]:
+    """Every kernel, from the most positive to the most negative on these texts."""
+    peaks, ends = map(np.concatenate, zip(*read(network, texts, embeddings), strict=True))
+    # A large weight alone says little: a kernel that fires alike on every text changes nothing.
+    shares = (peaks - peaks.mean(axis=0)) * network.weights
+    logits = shares.sum(axis=1)
+    influences = logits @ shares / (logits @ logits or 1)
+    by_kernel = network.kernels.transpose(1, 0, 2)
+    rows, cosines = nearest(
+        by_kernel.reshape(-1, len(network.centre)), lexicon.units, NEAREST_WORDS
+    )
+    columns = [
+        [RankedWord(lexicon.words[row], float(c)) for row, c in zip(*column, strict=True)]
+        for column in zip(rows, cosines, strict=True)
+    ]
+    # Changing a column's basis by the inverse of the words' keeps their dot product, so in either
+    # basis a column's shadow can be laid over a word's.
+    on_axes = by_kernel @ np.linalg.pinv(axes.unmixing) if axes else [None] * len(by_kernel)
+    kernels = []
+    for k, weight in enumerate(network.weights.tolist()):
+        own = columns[k * network.width : (k + 1) * network.width]
+        phrases = _phrases(network, texts, peaks[:, k], ends[:, k])
+        shown = [replace(phrase, value=phrase.value * weight) for phrase in phrases]
+        kernels.append(
+            Kernel(k, weight, float(influences[k]), own, shown, by_kernel[k], on_axes[k])
+        )
+    return sorted(kernels, key=lambda kernel: -np.sign(kernel.weight) * (1 + kernel.influence))
+
+
+def kernel_table(kernels: list[Kernel]) -> dict[str, list[object]]:
+    table: dict[str, list[object]] = {
+        "kernel": [kernel.number for kernel in kernels],
+        "weight": [kernel.weight for kernel in kernels],
+        "influence": [kernel.influence for kernel in kernels],
+    }
+    for at in range(len(kernels[0].columns)):
+        table[f"column {at + 1}"] = [" ".join(w.word for w in k.columns[at]) for k in kernels]
+    return table | {"phrases": [" | ".join(p.word for p in k.phrases) for k in kernels]}
+
+
+def _phrases(
+    network: Network, texts: Texts, peaks: np.ndarray, ends: np.ndarray
+) -> list[RankedWord]:
+    found: dict[str, RankedWord] = {}
+    for row in top_indices(peaks, 20 * PHRASES):
+        if peaks[row] <= 0 or len(found) == PHRASES:
+            break
+        tokens = texts.tokens[texts.starts[row] : texts.starts[row + 1]]
+        start, stop = network.window(int(ends[row]), len(tokens))
+        phrase = " ".join(texts.words[token][:40] for token in tokens[start:stop])
+        found.setdefault(phrase.casefold(), RankedWord(phrase, float(peaks[row])))
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""The explorer: pages on which readers look up, compare and edit any word."""

@@ -1,0 +1,151 @@
+"""What the explorer publishes: vectors at one byte a value, a word index and views of pixels."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.examples import Example, example_words
+from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.neighbours import top_indices
+from conceptual_shadows.core.rankings import RankedWord, both_ends
+from conceptual_shadows.core.records import BULK
+from conceptual_shadows.core.statistics import moments
+from conceptual_shadows.features.explore.views import BasisViews, columns, make_views
+from conceptual_shadows.features.layout.study import DimensionMap
+
+CHUNK_CELLS = 1 << 18
+EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
+EXAMPLES = ("sufficient", "garlic", "king", "queen")
+NEIGHBOURS = 10
+ROUNDING_SAMPLE = 500
+
+
+@dataclass(frozen=True)
+class Quantised:
+    """A row is `mean + spread * step * codes`.
+
+    Dimensions are standardised first, so that outliers do not use up the 255 levels.
+    """
+
+    mean: np.ndarray
+    spread: np.ndarray
+    steps: np.ndarray
+    codes: np.ndarray
+    lengths: np.ndarray  # of the restored rows
+
+    def restore(self, rows: slice) -> np.ndarray:
+        return self.mean + self.spread * (self.steps[rows, None] * self.codes[rows])
+
+
+def round_rows(matrix: np.ndarray, kind: type[np.integer]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row as one step size and whole numbers of steps."""
+    steps = (np.abs(matrix).max(axis=1) / np.iinfo(kind).max).astype(np.float32)
+    return steps, np.rint(matrix / np.where(steps > 0, steps, 1)[:, None]).astype(kind)
+
+
+def quantise(vectors: np.ndarray, mean: np.ndarray, std: np.ndarray) -> Quantised:
+    mean, spread = mean.astype(np.float32), std.astype(np.float32)
+    steps, lengths = np.empty((2, len(vectors)), np.float32)
+    result = Quantised(mean, spread, steps, np.empty(vectors.shape, np.int8), lengths)
+    height = max(1, CHUNK_CELLS // len(mean))
+    for start in range(0, len(vectors), height):
+        rows = slice(start, start + height)
+        standard = (vectors[rows] - mean) / np.where(spread > 0, spread, np.inf)
+        steps[rows], result.codes[rows] = round_rows(standard, np.int8)
+        lengths[rows] = np.linalg.norm(result.restore(rows), axis=1)
+    return result
+
+
+@dataclass(frozen=True)
+class WordIndex:
+    words: list[str]
+    rows: list[int]
+    flags: list[int]
+
+
+def index_words(vocabulary: Items) -> WordIndex:
+    words = sorted(vocabulary.positions, key=_browser_order)
+    flags = [EXPLICIT * is_explicit(word) + ALIAS * (word in vocabulary.aliases) for word in words]
+    return WordIndex(words, [vocabulary.positions[word] for word in words], flags)
+
+
+def _browser_order(word: str) -> bytes:
+    """JavaScript compares strings by their UTF-16 units."""
+    return word.lower().encode("utf-16-be", "surrogatepass")
+
+
+@dataclass(frozen=True)
+class Explorer:
+    words: int  # whose vectors are published
+    bases: dict[str, BasisViews]
+    examples: list[Example]
+    nearest: list[RankedWord]  # to the first example, so that the page opens with no search
+    rounding: dict[str, float]  # root mean square error of a published value, by basis
+    index: WordIndex = field(metadata=BULK)
+    vectors: Quantised = field(metadata=BULK)
+    # Both are axes x dimensions: the first reads the axes, the second moves a vector along one.
+    unmixing: np.ndarray | None = field(metadata=BULK)
+    mixing: np.ndarray | None = field(metadata=BULK)
+
+
+def explore(
+    vocabulary: Items,
+    raw: DimensionMap,
+    axes: tuple[ReadableAxes, np.ndarray] | None,
+    max_words: int,
+) -> Explorer:
+    """`axes` comes with each axis's profile: the direction in which its top words lie."""
+    summary, covered = moments(vocabulary.vectors), first_words(vocabulary, max_words)
+    vectors = quantise(covered.vectors, summary.mean, summary.std)
+    sample = slice(None, None, max(1, len(covered.words) // ROUNDING_SAMPLE))
+    errors = {"raw": vectors.restore(sample) - covered.vectors[sample]}
+    rank = partial(both_ends, vocabulary)
+    views = make_views(columns(vocabulary.vectors), rank, summary.correlation())
+    bases = {"raw": BasisViews(raw.layout, raw.scale, summary.rms, views)}
+    unmixing = mixing = None
+    if axes:
+        readable, profiles = axes
+        unmixing = readable.axes.unmixing
+        mixing = (unmixing @ summary.covariance).astype(np.float32)
+        errors["axes"] = errors["raw"] @ unmixing.T
+        values = columns(readable.axes.transform(vocabulary.vectors))
+        views = make_views(values, rank, profiles @ profiles.T, readable.names)
+        heights = np.array([view.span[1] for view in views])
+        bases["axes"] = BasisViews(readable.axes.layout, readable.scale, heights, views)
+    words = example_words(covered, EXAMPLES) or covered.words[:1]
+    rows = covered.rows(words)
+    return Explorer(
+        words=len(covered.words),
+        bases=bases,
+        examples=[Example(covered.words[row], covered.vectors[row]) for row in rows],
+        nearest=_nearest(covered.words, vectors, int(rows[0])),
+        rounding={name: float(np.sqrt(np.mean(error**2))) for name, error in errors.items()},
+        index=index_words(covered),
+        vectors=vectors,
+        unmixing=unmixing,
+        mixing=mixing,
+    )
+
+
+def first_words(vocabulary: Items, count: int) -> Items:
+    """Models list common words first. As many again may be there as aliases."""
+    aliases = ((word, row) for word, row in vocabulary.aliases.items() if row < count)
+    return replace(
+        vocabulary,
+        words=vocabulary.words[:count],
+        vectors=vocabulary.vectors[:count],
+        aliases=dict(islice(aliases, count)),
+    )
+
+
+def _nearest(words: list[str], vectors: Quantised, row: int) -> list[RankedWord]:
+    """Among the rounded vectors, so that the list stays the same once the browser takes over."""
+    query = vectors.restore(slice(row, row + 1))[0] / vectors.lengths[row]
+    dots = np.einsum("ij,j->i", vectors.codes, query * vectors.spread)
+    cosines = (query @ vectors.mean + vectors.steps * dots) / vectors.lengths
+    best = [other for other in top_indices(cosines, NEIGHBOURS + 1) if other != row]
+    return [RankedWord(words[other], float(cosines[other])) for other in best[:NEIGHBOURS]]

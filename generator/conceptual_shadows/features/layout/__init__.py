@@ -1,0 +1,1 @@
+"""Where each dimension sits in a shadow."""

@@ -1,0 +1,11 @@
+from typing import Literal
+
+from pydantic import Field
+
+from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
+
+
+class LayoutSettings(SettingsTable):
+    method: Literal["polished", "paper"] = "polished"
+    file: InputPath | None = None
+    gallery: list[str] | None = Field(default=None, min_length=1, max_length=100)

@@ -1,0 +1,1 @@
+"""Why a tagger gave a wrong tag: for one token, and over a whole corpus."""

@@ -1,0 +1,1 @@
+"""The embedding itself: loading it, choosing its words, and its health."""

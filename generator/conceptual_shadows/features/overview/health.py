@@ -1,0 +1,118 @@
+"""What is odd about an embedding: empty and repeated rows, dead dimensions, and outliers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptual_shadows.core.embeddings import Embeddings, row_hashes
+from conceptual_shadows.core.examples import MissingWord, report_missing
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.statistics import find_outliers, median_rms, root_mean_square
+
+CHUNK_CELLS = 1 << 20
+HINTS = 5  # each searches the whole table for near spellings
+
+
+@dataclass(frozen=True)
+class AverageCosine:
+    """The mean cosine of two different analysed words. It is a sum over the dimensions."""
+
+    total: float
+    from_outliers: float
+    from_ordinary: float  # the control: what as many other dimensions add, on average
+    without_outliers: float
+    centred: float
+
+
+@dataclass(frozen=True)
+class Overview:
+    name: str
+    words: int  # the number analysed
+    dimensions: int
+    total_words: int
+    source: str  # this and the next five are the vocabulary's
+    candidates: int
+    source_size: int
+    capped: bool
+    english: bool
+    is_paper: bool
+    aliases: int
+    missing_words: list[str]
+    missing_hints: list[MissingWord]
+    zero_rows: int
+    shared_rows: int  # words that point to the row of another word
+    duplicate_rows: int  # rows with the same values as another row
+    repeated_words: int
+    constant_dimensions: list[int]
+    rms: np.ndarray
+    median_rms: float
+    outliers: list[int]
+    cosine: AverageCosine
+    layer: int | None
+    layer_rms: np.ndarray | None
+
+
+def overview(embeddings: Embeddings, vocabulary: Items) -> Overview:
+    rows = np.arange(len(embeddings)) if embeddings.rows is None else np.unique(embeddings.rows)
+    hashes = np.concatenate([row_hashes(block) for block in _chunks(embeddings.table)])[rows]
+    vectors = vocabulary.vectors
+    rms = root_mean_square(vectors)
+    outliers = find_outliers(rms)
+    return Overview(
+        name=embeddings.name,
+        words=len(vectors),
+        dimensions=embeddings.dimensions,
+        total_words=len(embeddings),
+        source=vocabulary.source,
+        candidates=vocabulary.candidates,
+        source_size=vocabulary.source_size,
+        capped=vocabulary.capped,
+        english=vocabulary.english,
+        is_paper=vocabulary.is_paper,
+        aliases=len(vocabulary.aliases),
+        missing_words=vocabulary.missing,
+        missing_hints=[report_missing(word, embeddings) for word in vocabulary.missing[:HINTS]],
+        zero_rows=int((hashes == 0).sum()),
+        shared_rows=len(embeddings) - len(rows),
+        duplicate_rows=int(np.count_nonzero(hashes)) - len(np.unique(hashes[hashes != 0])),
+        repeated_words=embeddings.repeated_words,
+        constant_dimensions=np.flatnonzero(vectors.min(axis=0) == vectors.max(axis=0)).tolist(),
+        rms=rms,
+        median_rms=median_rms(rms),
+        outliers=outliers,
+        cosine=average_cosine(vectors, outliers),
+        layer=embeddings.layer,
+        layer_rms=embeddings.layer_rms,
+    )
+
+
+def average_cosine(vectors: np.ndarray, outliers: list[int]) -> AverageCosine:
+    ordinary = np.ones(vectors.shape[1], np.float32)
+    ordinary[outliers] = 0
+    shares = _cosine_shares(vectors, 0, 1)
+    return AverageCosine(
+        total=float(shares.sum()),
+        from_outliers=float(shares[outliers].sum()),
+        from_ordinary=float(shares[ordinary > 0].mean() * len(outliers)),
+        without_outliers=float(_cosine_shares(vectors, 0, ordinary).sum()),
+        centred=float(_cosine_shares(vectors, vectors.mean(axis=0), 1).sum()),
+    )
+
+
+def _cosine_shares(
+    vectors: np.ndarray, shift: np.ndarray | int, weight: np.ndarray | int
+) -> np.ndarray:
+    """Each dimension's part of the mean cosine over all pairs of `(vectors - shift) * weight`."""
+    sums, squares = np.zeros((2, vectors.shape[1]))
+    for block in _chunks(vectors):
+        moved = (block - shift) * weight
+        lengths = np.einsum("ij,ij->i", moved, moved)
+        inverse = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+        sums += np.sqrt(inverse) @ moved
+        squares += inverse @ np.square(moved, out=moved)
+    return (sums**2 - squares) / (len(vectors) * (len(vectors) - 1))
+
+
+def _chunks(matrix: np.ndarray) -> list[np.ndarray]:
+    height = max(1, CHUNK_CELLS // matrix.shape[1])
+    return [matrix[start : start + height] for start in range(0, len(matrix), height)]

@@ -1,0 +1,34 @@
+"""The numbers of the strip that follows outliers through a transformer's layers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptual_shadows.core.statistics import find_outliers, median_rms
+
+FOLLOWED = 6
+
+
+@dataclass(frozen=True)
+class Strip:
+    """Sizes are root mean squares over their layer's median."""
+
+    sizes: np.ndarray  # layers x all dimensions
+    dimensions: list[int]
+    others: np.ndarray  # the largest size outside `dimensions`, in each layer
+    outlier_counts: list[int]
+
+
+def strip(layer_rms: np.ndarray, layer: int) -> Strip:
+    """Follows this layer's strongest outliers, and then those of any layer."""
+    sizes = layer_rms / np.array([[median_rms(rms) or 1.0] for rms in layer_rms])
+    outliers = [find_outliers(rms) for rms in layer_rms]
+    anywhere = sorted(set().union(*outliers), key=lambda dimension: -sizes[:, dimension].max())
+    followed = list(dict.fromkeys(outliers[layer][: FOLLOWED - 2] + anywhere))[:FOLLOWED]
+    others = np.delete(sizes, followed, axis=1).max(axis=1, initial=0)
+    return Strip(sizes, followed, others, [len(found) for found in outliers])
+
+
+def shade(size: float, top: float) -> float:
+    """From 0 at the median to 1 at `top`, on a logarithmic scale."""
+    return float(np.log(max(size, 1)) / np.log(max(top, 2)))

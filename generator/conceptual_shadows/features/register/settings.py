@@ -1,0 +1,9 @@
+from pydantic import Field
+
+from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
+
+
+class RegisterSettings(SettingsTable):
+    formal: list[str] | InputPath | None = None
+    informal: list[str] | InputPath | None = None
+    swaps: list[str] | None = Field(default=None, min_length=1, max_length=100)

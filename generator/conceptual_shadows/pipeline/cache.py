@@ -1,0 +1,141 @@
+"""Stage results on disk, as JSON and `.npy` files, and the code that they depend on.
+
+Nothing is pickled.
+"""
+
+import contextlib
+import dataclasses
+import importlib
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.progress import say
+from conceptual_shadows.storage import cache_folder, content_hash, digest, remove, staged
+
+MAX_BYTES = 8 << 30
+MAPPED_BYTES = 1 << 26  # larger arrays are mapped, so a lookup does not read them whole
+PLAIN = (str, int, float, bool, type(None))
+PACKAGE = Path(__file__).parents[1]
+IMPORT = re.compile(r"^\s*from (conceptual_shadows[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# Settings enter a key by their values.
+KEYED_ELSEWHERE = "conceptual_shadows.pipeline.settings"
+
+
+def load(key: str) -> Any:
+    """The stored value. Raises KeyError if there is none, or if it is damaged."""
+    entry = cache_folder("stages") / key
+    try:
+        if (entry / ".checksum").read_text() != content_hash(entry):
+            raise ValueError(key)
+        value = _decode(json.loads((entry / "value.json").read_bytes()), entry)
+    except (OSError, ValueError, ShadowsError) as error:
+        raise KeyError(key) from error
+    with contextlib.suppress(OSError):
+        os.utime(entry)
+    return value
+
+
+def save(key: str, value: object) -> None:
+    """Store a value. A cache that cannot be written costs time, not the result."""
+    entry = cache_folder("stages") / key
+    arrays: list[np.ndarray] = []
+    text = json.dumps(_encode(value, arrays))
+    try:
+        with staged(entry) as draft:
+            draft.mkdir()
+            (draft / "value.json").write_text(text)
+            for number, array in enumerate(arrays):
+                np.save(draft / f"{number}.npy", array, allow_pickle=False)
+            (draft / ".checksum").write_text(content_hash(draft))
+            remove(entry)
+    except ShadowsError as error:
+        say(f"Not cached: {error}")
+
+
+def prune(max_bytes: int = MAX_BYTES) -> None:
+    """Drop the entries that were used longest ago, until the rest fit."""
+    with contextlib.suppress(OSError):
+        total = 0
+        for entry in sorted(cache_folder("stages").iterdir(), key=lambda e: -e.stat().st_mtime):
+            total += sum(file.stat().st_size for file in entry.glob("*"))
+            if total > max_bytes:
+                remove(entry)
+
+
+def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, PLAIN):
+        return value
+    if isinstance(value, np.ndarray):
+        arrays.append(value)
+        return {"array": len(arrays) - 1}
+    if isinstance(value, list | tuple):
+        kind = "list" if isinstance(value, list) else "tuple"
+        if kind == "list" and all(type(item) in PLAIN for item in value):
+            return value
+        return {kind: [_encode(item, arrays) for item in value]}
+    if isinstance(value, dict):
+        return {"dict": [_encode(list(value), arrays), _encode(list(value.values()), arrays)]}
+    if dataclasses.is_dataclass(value):
+        fields = {
+            f.name: _encode(getattr(value, f.name), arrays) for f in dataclasses.fields(value)
+        }
+        return {"class": [type(value).__module__, type(value).__name__, fields]}
+    raise TypeError(f"A stage cannot store a {type(value).__name__}")
+
+
+def _decode(data: Any, entry: Path) -> Any:
+    match data:
+        case {"array": int(number)}:
+            file = entry / f"{number}.npy"
+            mapped = file.stat().st_size > MAPPED_BYTES
+            return np.asarray(np.load(file, mmap_mode="c" if mapped else None))
+        case {"list": items}:
+            return [_decode(item, entry) for item in items]
+        case {"tuple": items}:
+            return tuple(_decode(item, entry) for item in items)
+        case {"dict": [keys, values]}:
+            return dict(zip(_decode(keys, entry), _decode(values, entry), strict=True))
+        case {"class": [module, name, fields]}:
+            ours = module.startswith("conceptual_shadows.")
+            kind = getattr(importlib.import_module(module), name, None) if ours else None
+            if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
+                raise ValueError(name)
+            return kind(**{field: _decode(item, entry) for field, item in fields.items()})
+    return data
+
+
+@cache
+def code_version(module: str) -> str:
+    """A hash of one of our modules and of all our modules that it imports, however indirectly."""
+    return digest(*(_read(name)[0] for name in sorted(imported_modules(module))))
+
+
+def imported_modules(module: str) -> set[str]:
+    seen: set[str] = set()
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in seen and not name.startswith(KEYED_ELSEWHERE):
+            seen.add(name)
+            waiting += _read(name)[1]
+    return seen
+
+
+@cache
+def _read(module: str) -> tuple[str, list[str]]:
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    text = file.read_text(encoding="utf-8") if file.is_file() else ""
+    imported = []
+    for parent, names in IMPORT.findall(text):
+        imported += [parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
+    return text, [name for name in imported if name != "conceptual_shadows"]

@@ -1,0 +1,82 @@
+"""`shadows build`, `serve` and `fetch`."""
+
+import os
+import shlex
+from typing import Annotated
+
+import typer
+
+from conceptual_shadows.options import Config, EmbeddingsSpec, Labels, Out, TaggerSpec
+
+Only = Annotated[
+    str | None,
+    typer.Option(metavar="SECTION,...", help="Build these sections and those that they need."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (build, serve, fetch):
+        app.command()(command)
+
+
+def build(
+    config: Config = None,
+    embeddings: EmbeddingsSpec = None,
+    labels: Labels = None,
+    tagger: TaggerSpec = None,
+    only: Only = None,
+    out: Out = None,
+) -> None:
+    """Build the report and its site."""
+    from conceptual_shadows.pipeline.build import build as build_project
+
+    flags = {"embeddings.source": embeddings, "embeddings.labels": labels, "tagger.source": tagger}
+    sections = (only or "").lower().replace(",", " ").split() or None
+    project = build_project(out, config, flags, sections)
+    where = f" --out {shlex.quote(str(out))}" if out else ""
+    print(f"The site is in {project.site.path}")
+    print(f"To open it, run `shadows serve{where}` and visit http://127.0.0.1:8000/")
+
+
+def serve(
+    out: Out = None,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The local port.")] = 8000,
+) -> None:
+    """Browse the report, refreshing it when a setting or a template changes."""
+    from conceptual_shadows.errors import ShadowsError
+    from conceptual_shadows.pipeline.build import build
+    from conceptual_shadows.pipeline.project import Project
+
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    from mkdocs.commands.serve import serve as mkdocs_serve
+    from mkdocs.exceptions import MkDocsException
+
+    project = Project.locate(out)
+    if not project.config_file.exists():
+        build(out)
+    project.check_ours()
+    print(f"Serving on http://127.0.0.1:{port}/ once the site is built. Ctrl+C stops.", flush=True)
+    try:
+        mkdocs_serve(str(project.config_file), dev_addr=f"127.0.0.1:{port}")
+    except MkDocsException as error:
+        raise ShadowsError(f"{project.config_file}: MkDocs stopped: {error}") from error
+    except OSError as error:
+        raise ShadowsError(f"Port {port}: {error.strerror}. Choose another with --port.") from error
+
+
+def fetch(
+    config: Config = None, embeddings: EmbeddingsSpec = None, tagger: TaggerSpec = None
+) -> None:
+    """Download the models and corpora that a build needs, so that it can run offline."""
+    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.sections import SECTIONS
+    from conceptual_shadows.pipeline.stages import Run
+    from conceptual_shadows.readers.downloads import CORPORA, corpus_folder
+    from conceptual_shadows.storage import cache_folder
+
+    run = Run(current_settings(config, {"embeddings.source": embeddings, "tagger.source": tagger}))
+    for section in SECTIONS:
+        run.key(section.study)  # a key needs each model's hash, and so its files
+    for name in CORPORA:
+        corpus_folder(name)
+    print(f"Everything is here. The cache is {cache_folder('')}")

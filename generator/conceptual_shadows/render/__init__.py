@@ -1,0 +1,1 @@
+"""Results in; pictures, data files and pages out."""

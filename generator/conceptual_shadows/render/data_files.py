@@ -1,0 +1,61 @@
+"""Results as JSON and CSV."""
+
+import csv
+import dataclasses
+import io
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from conceptual_shadows.render.markup import visible
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def plain(value: Any) -> Any:
+    """A result as JSON's types, with six significant digits and without its bulk fields."""
+    if type(value) in (int, str):  # most values, so spare them the checks below
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        shown = (f.name for f in dataclasses.fields(value) if not f.metadata.get("bulk"))
+        return {name: plain(getattr(value, name)) for name in shown}
+    return value
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(plain(value), separators=(",", ":"))
+
+
+def to_csv(columns: Mapping[str, Sequence[Any] | np.ndarray]) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that would run as a formula gets a quote first."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, columns))
+    writer.writerows(zip(*map(_cells, columns.values()), strict=True))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cells(column: Sequence[Any] | np.ndarray) -> list[Any]:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iu":
+        return column.tolist()
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return [f"{value:.5g}" for value in column.tolist()]
+    return [_inert(cell) if isinstance(cell, str) else plain(cell) for cell in column]
+
+
+def _inert(text: str) -> str:
+    if not text.isprintable():
+        text = visible(text)
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,117 @@
+"""Shadows outside the site: in a notebook, a terminal or a PNG file."""
+
+import base64
+import html
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from conceptual_shadows.core.layout import Layout
+from conceptual_shadows.core.statistics import colour_scale
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.render import colours
+from conceptual_shadows.render.markup import visible
+from conceptual_shadows.storage import staged
+
+SOFTWARE = "Conceptual Shadows"
+SPARE_COLOUR = (200, 200, 200)
+SHADES = "#=-.+*@"  # from very negative to very positive, where there is no colour
+
+
+@dataclass(frozen=True, eq=False)
+class Shadow:
+    """One vector on a layout. It displays itself in a notebook."""
+
+    values: np.ndarray = field(repr=False)
+    layout: Layout
+    label: str
+    scale: float
+
+    @property
+    def pixels(self) -> np.ndarray:
+        """The values as a grid, with NaN at spare pixels."""
+        return self.layout.picture(self.values)
+
+    def rgb(self) -> np.ndarray:
+        indices = colours.levels(self.pixels, self.scale)
+        spare = (indices == colours.SPARE)[..., None]
+        return np.where(spare, SPARE_COLOUR, colours.palette("signed")[indices]).astype(np.uint8)
+
+    def save(self, path: str | Path) -> None:
+        """Write a PNG with the label and a colour key."""
+        save_sheet({"": [self]}, Path(path))
+
+    def terminal_lines(self, colour: bool) -> list[str]:
+        """Two pixels to a character in colour; one pixel to a character without."""
+        if not colour:
+            steps = np.round((np.clip(self.pixels / self.scale, -1, 1) + 1) * 3)
+            return ["".join("/" if np.isnan(s) else SHADES[int(s)] for s in row) for row in steps]
+        codes = [[";".join(map(str, pixel)) for pixel in row] for row in self.rgb().tolist()]
+        below = [[f"48;2;{code}" for code in row] for row in codes[1::2]] + [["49"] * len(codes[0])]
+        return [
+            "".join(f"\x1b[38;2;{a};{b}m▀" for a, b in zip(upper, lower, strict=True)) + "\x1b[0m"
+            for upper, lower in zip(codes[::2], below, strict=False)
+        ]
+
+    def _repr_png_(self) -> bytes:
+        return sheet_png({"": [self]})
+
+    def _repr_html_(self) -> str:
+        image = base64.b64encode(self._repr_png_()).decode()
+        alt = html.escape(f"The shadow of {self.label or 'a vector'}")
+        return f'<img src="data:image/png;base64,{image}" alt="{alt}">'
+
+
+def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
+    """Rows of shadows by their titles. Those in a row share a scale, and a key at its end."""
+    import matplotlib
+    from matplotlib.colors import ListedColormap
+    from matplotlib.figure import Figure
+
+    signed = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
+    ramp = signed.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
+    columns = max(map(len, rows.values()))
+    with matplotlib.rc_context({"text.parse_math": False, "font.size": 10}):
+        figure = Figure(figsize=(2.2 * columns + 0.7, 1.95 * len(rows)), layout="constrained")
+        grid = figure.subplots(len(rows), columns, squeeze=False)
+        for (title, row), panels in zip(rows.items(), grid, strict=True):
+            panels[0].set_ylabel(title)
+            for shadow, axes in zip(row, panels, strict=True):
+                image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-shadow.scale, vmax=shadow.scale)
+                axes.set(title=visible(shadow.label), xticks=[], yticks=[])
+            figure.colorbar(image, ax=panels, shrink=0.8)
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=130, metadata={"Software": SOFTWARE})
+    return file.getvalue()
+
+
+def save_sheet(rows: Mapping[str, Sequence[Shadow]], path: Path) -> None:
+    """Replaces an earlier picture of ours, but no other file."""
+    if path.exists() and not _is_ours(path):
+        raise ShadowsError(f"{path} exists and was not written by this tool. Choose another name.")
+    with staged(path) as draft:
+        draft.write_bytes(sheet_png(rows))
+
+
+def _is_ours(path: Path) -> bool:
+    from PIL import Image
+
+    try:
+        with Image.open(path) as image:
+            return image.info.get("Software") == SOFTWARE
+    except OSError:
+        return path.is_file() and path.stat().st_size == 0
+
+
+def shadow(
+    vector: np.ndarray, layout: Layout, label: str | None = None, scale: float | None = None
+) -> Shadow:
+    """Colours saturate at `scale`; by default, at the vector's largest value."""
+    values = np.asarray(vector, dtype=np.float64)
+    layout.picture(values)  # refuses a vector of another width now, not when it is displayed
+    if not np.isfinite(values).all() or (scale is not None and not scale > 0):
+        raise ShadowsError("A shadow needs finite values and a scale above zero.")
+    return Shadow(values, layout, label or "", scale or colour_scale(values))

@@ -1,1 +1,0 @@
-"""Results in; figures, data files and pages out."""

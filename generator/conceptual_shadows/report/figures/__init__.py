@@ -1,1 +1,0 @@
-"""Functions that templates call as `figures.MODULE.FUNCTION(...)`."""

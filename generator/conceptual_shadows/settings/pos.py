@@ -1,9 +1,0 @@
-from pydantic import Field
-
-from conceptual_shadows.settings.base import InputPath, Table
-
-
-class PosSettings(Table):
-    corpus: InputPath | None = None  # in place of Brown
-    max_tokens: int | None = Field(default=None, ge=100)  # unset: all, or fewer for a transformer
-    typical: list[str] | None = Field(default=None, min_length=1, max_length=12)  # tags

@@ -1,9 +1,0 @@
-import pytest
-
-import conceptual_shadows as cs
-from cnn.planted import embedding, ordered_texts
-
-
-@pytest.fixture(scope="session")
-def trained():
-    return cs.train_cnn(*ordered_texts(), embeddings=embedding(), kernels=32)

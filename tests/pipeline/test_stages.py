@@ -1,0 +1,119 @@
+import os
+
+import numpy as np
+import pytest
+
+from conceptual_shadows import storage
+from conceptual_shadows.core.rankings import RankedWord
+from conceptual_shadows.errors import NotApplicableError
+from conceptual_shadows.features.dimensions import stages as dimensions
+from conceptual_shadows.features.layout import stages as layout
+from conceptual_shadows.features.overview.stages import seed
+from conceptual_shadows.pipeline import cache as stage_cache
+from conceptual_shadows.pipeline.cache import imported_modules
+from conceptual_shadows.pipeline.settings import Settings
+from conceptual_shadows.pipeline.stages import Run, corpus, lazily, stage, use
+from made_up import planted, write_vectors
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    return write_vectors(tmp_path / "my.vec", planted())
+
+
+def computed(vectors, **settings):
+    run = Run(Settings(embeddings=str(vectors), **settings))
+    run.get(layout.study), run.get(dimensions.study)
+    return set(run.computed)
+
+
+def test_only_what_depends_on_a_change_runs_again(vectors):
+    everything = computed(vectors)
+    assert {"overview.vocabulary", "layout.dimension_map", "dimensions.study"} <= everything
+    assert computed(vectors) == set()
+    assert computed(vectors, layout={"gallery": ["word1"]}) == {"layout.study"}
+    assert computed(vectors, seed=1) == everything - {"overview.vocabulary"}
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_an_input_changed_in_place_is_noticed_even_with_the_same_size_and_time(
+    vectors, cache, monkeypatch, large
+):
+    if large:
+        monkeypatch.setattr(storage, "LARGE_BYTES", 1000)
+        monkeypatch.setattr(storage, "SETTLED_SECONDS", -1)
+    everything, before = computed(vectors), vectors.stat()
+    assert (cache / "hashes").exists() == large
+    vectors.write_bytes(vectors.read_bytes().replace(b"word79", b"wordxx"))
+    os.utime(vectors, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert computed(vectors) == everything
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-1] + bytes([b[-1] ^ 1]), lambda b: b""])
+@pytest.mark.parametrize("name", ["value.json", "0.npy", ".checksum"])
+def test_a_damaged_entry_is_computed_again(vectors, cache, name, damage):
+    computed(vectors)
+    (file,) = cache.glob(f"stages/dimensions.study-*/{name}")
+    file.write_bytes(damage(file.read_bytes()))
+    assert computed(vectors) == {"dimensions.study"}
+    assert computed(vectors) == set()
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(vectors, cache, capsys):
+    cache.write_text("a file, so no folder can be made here")
+    assert computed(vectors) == computed(vectors) != set()
+    assert "Not cached" in capsys.readouterr().err
+
+
+def test_a_skip_is_cached_with_its_reason():
+    @stage(None)
+    def unsuitable(seed=use(seed)):
+        raise NotApplicableError("Too few words.")
+
+    for expected in (1, 0):
+        run = Run(Settings())
+        with pytest.raises(NotApplicableError, match="Too few words"):
+            run.get(unsuitable)
+        assert len(run.computed) == expected
+
+
+def test_only_a_corpus_that_was_read_is_credited_even_from_the_cache(cache):
+    (cache / "corpora/used").mkdir(parents=True)
+    (cache / "corpora/unused").mkdir()
+    used, unused = corpus("used"), corpus("unused")
+
+    @stage(None)
+    def reader(first=lazily(used), second=lazily(unused)):
+        return first().name
+
+    for _ in range(2):
+        run = Run(Settings())
+        run.get(reader)
+        assert [found.name for found in run.corpora] == ["used"]
+
+
+def test_values_come_back_as_they_were():
+    value = {(1, "a"): [RankedWord("é\udc80", 0.1, ["x"]), None], "array": [(2,), {"list": 3}]}
+    stage_cache.save("key", [value, np.eye(2, dtype=np.float32)])
+    loaded, array = stage_cache.load("key")
+    assert loaded == value and array.dtype == np.float32 and (array == np.eye(2)).all()
+
+
+def test_pruning_drops_what_was_used_longest_ago(cache):
+    for age, key in enumerate(["new", "old"]):
+        stage_cache.save(key, np.zeros(1000))
+        os.utime(cache / "stages" / key, (1e9 - age, 1e9 - age))
+    stage_cache.prune(max_bytes=10_000)
+    assert [entry.name for entry in (cache / "stages").iterdir()] == ["new"]
+
+
+def test_a_stages_code_includes_what_it_imports_inside_functions():
+    modules = imported_modules("conceptual_shadows.features.layout.stages")
+    assert "conceptual_shadows.core.annealing" in modules
+    assert "conceptual_shadows.features.register.swaps" not in modules
