@@ -1,36 +1,34 @@
 """Compiling loops with Numba. Modules that use this are imported only when they are needed."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import wraps
+from pickle import UnpicklingError
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
 
 
-class _DisposableCache(FunctionCache):
-    """Numba's own raises on a damaged entry or a full disk, where compiling again would do."""
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """`numba.njit` for a function that Python calls, with a cache on disk that is free to fail."""
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def compile_on_call(function: Callable[..., Any]) -> Callable[..., Any]:
+        uncached = numba.njit(nogil=True, **options)(function)
         try:
-            return super().load_overload(*arguments)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
+            cached = numba.njit(nogil=True, cache=True, **options)(function)
+        except RuntimeError:  # no writable folder
+            return uncached
 
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(*arguments)
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            try:
+                try:
+                    return cached(*arguments)
+                except (EOFError, UnpicklingError):
+                    cached.recompile()  # forgets the damaged entry
+                    return cached(*arguments)
+            except OSError:  # a full disk
+                return uncached(*arguments)
 
-
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """`numba.njit`, cached on disk wherever Numba finds a folder that it may write to."""
-
-    def compile_on_call(function: Callable[..., Any]) -> Any:
-        compiled = numba.njit(nogil=True, **options)(function)
-        with suppress(RuntimeError):  # no writable folder
-            compiled._cache = _DisposableCache(function)
-        return compiled
+        return call
 
     return compile_on_call

@@ -62,27 +62,22 @@ def occlude_rows(
 def _reduce(
     block: np.ndarray, head: LinearHead, label: int, limit: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    from conceptual_shadows.features.pos.lanes import LANES, aligned_zeros
-    from conceptual_shadows.features.pos.occlusion_kernels import REACH, reduce_tokens
+    from conceptual_shadows.features.pos import occlusion_kernels as loops
 
     vectors = np.ascontiguousarray(block, np.float64)
     leads, against = _rivals(vectors, head, label)
     sizes = np.abs(vectors), np.abs(leads).max(axis=1)
-    moderate = (sizes[0] * sizes[1]).max(axis=1) <= REACH
+    moderate = (sizes[0] * sizes[1]).max(axis=1) <= loops.REACH
     moderate &= max(size.max() for size in sizes) < np.finfo(np.float32).max
     width, rivals = leads.shape
-    columns, lanes = width + -width % LANES, rivals + -rivals % LANES
-    blocks = columns // LANES, rivals + -rivals % 4, LANES
-    by_dimension, by_column = aligned_zeros((columns, lanes)), aligned_zeros(blocks)
+    rows, columns = rivals + -rivals % loops.RIVALS_AT_ONCE, width + -width % loops.COLUMNS_AT_ONCE
+    by_rival = np.zeros((rows, columns), np.float32)
     if moderate.any():
-        by_dimension[:width, :rivals], by_dimension[:width, rivals:] = leads, leads[:, -1:]
-        by_column[:, :rivals] = by_dimension.reshape(-1, LANES, lanes).swapaxes(1, 2)[:, :rivals]
-    work = map(aligned_zeros, [blocks, (lanes,), (columns,), (columns,)])
+        by_rival[:rivals, :width] = leads.T
+    work = [np.zeros(shape, np.float32) for shape in (by_rival.shape, rows, columns, columns)]
     results = np.ones(vectors.shape, bool), np.zeros(len(vectors), np.intp)
     tokens = vectors, against, moderate
-    reduce_tokens(
-        leads, by_dimension, by_column, *tokens, limit, *work, np.arange(columns), *results
-    )
+    loops.reduce_tokens(leads, by_rival, *tokens, limit, *work, np.arange(columns), *results)
     return results
 
 

@@ -5,44 +5,42 @@ by a fixed factor, so the odds after every possible removal are one matrix-vecto
 product, in float32, only draws up a shortlist: close calls are settled in float64. A token whose
 factors would overflow is settled in float64 at every step, on logarithms.
 
-All loops are spelt out, because Numba's array functions take seconds to compile.
+All loops are spelt out, because Numba's array functions take seconds to compile. The inner ones
+run over columns, without a branch, so that the compiler turns them into vector instructions.
 """
 
 import math
 
 import numpy as np
+from numba import njit
 
 from conceptual_shadows.core.jit import kernel
-from conceptual_shadows.features.pos.lanes import (
-    LANES,
-    at_most,
-    exp,
-    least,
-    load,
-    minimum,
-    multiply,
-    multiply_add,
-    spread,
-    store,
-)
 
 REACH = 20.0  # the largest change in log odds that float32 factors are used for
 FLOOR = -66.0  # smaller odds cannot matter within that reach, and subnormal numbers are slow
-TINY = 2 * math.exp(FLOOR)  # odds that may have been raised to the floor cannot be carried on
+TINY = np.float32(2 * math.exp(FLOOR))  # odds that were raised to the floor cannot be carried on
 REFRESH_STEPS = 100  # bounds the rounding errors that carrying the odds on piles up
 CLOSE_CALL = 3e-5  # well above float32's error within that reach
 NEVER = 1e30
-_LANES = np.uintp(LANES)  # an unsigned index is not checked for counting from the end
-# Nothing here allocates, so arrays need no reference counts.
-_OPTIONS = {
-    "fastmath": {"contract"},
-    "error_model": "numpy",
-    "_nrt": False,
-    "no_cfunc_wrapper": True,
-}
+RIVALS_AT_ONCE = 8
+COLUMNS_AT_ONCE = 16
+_SERIES = tuple(np.float32(1 / math.factorial(power)) for power in reversed(range(7)))
+_OPTIONS = {"fastmath": {"contract"}, "error_model": "numpy"}
 
 
-@kernel(**_OPTIONS, no_cpython_wrapper=True)
+@njit(**_OPTIONS)
+def _exp(value: np.float32) -> np.float32:
+    """To seven digits, between -87 and 88. Unlike `math.exp`, a loop over this is vectorised."""
+    twos = np.rint(value * np.float32(1 / math.log(2)))
+    rest = value - twos * np.float32(355 / 512)  # this product is exact
+    rest -= twos * np.float32(math.log(2) - 355 / 512)
+    series = np.float32(0)
+    for term in _SERIES:
+        series = series * rest + term
+    return series * np.int32((np.int32(twos) + 127) << 23).view(np.float32)
+
+
+@njit(**_OPTIONS)
 def _after(leads: np.ndarray, against: np.ndarray, value: float) -> float:
     """The exact log odds against the label, once a dimension with this value is zeroed."""
     top, total = -math.inf, 0.0
@@ -56,31 +54,33 @@ def _after(leads: np.ndarray, against: np.ndarray, value: float) -> float:
     return top + math.log(total)
 
 
-@kernel(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)
+@njit(**_OPTIONS, forceinline=True)
 def _score(
     factors: np.ndarray, odds: np.ndarray, barred: np.ndarray, scores: np.ndarray, count: int
 ) -> tuple[int, int, float]:
     """Fill in `scores`. Gives how many columns are near the best, one of them, and their bar."""
-    rows, lowest, one = factors.shape[1], spread(NEVER), spread(1)
-    for j in range(0, count, LANES):
-        a, b, c, d = load(barred, j), spread(0), spread(0), spread(0)  # four sums overlap in time
-        for group in range(rows >> 2):
-            k, at = 4 * group, j * rows + 4 * group * LANES
-            a = multiply_add(spread(odds[k]), load(factors, at), a)
-            b = multiply_add(spread(odds[k + 1]), load(factors, at + LANES), b)
-            c = multiply_add(spread(odds[k + 2]), load(factors, at + 2 * LANES), c)
-            d = multiply_add(spread(odds[k + 3]), load(factors, at + 3 * LANES), d)
-        total = multiply_add(multiply_add(a, one, b), one, multiply_add(c, one, d))
-        store(scores, j, total)
-        lowest = minimum(lowest, total)
-    close, best, bar = 0, 0, least(lowest) * np.float32(1 + CLOSE_CALL)
-    for j in range(0, count, LANES):
-        found, lane = at_most(load(scores, j), spread(bar))
-        close, best = close + found, best + found * (j + lane)
+    columns = (count + COLUMNS_AT_ONCE - 1) & -COLUMNS_AT_ONCE
+    for j in range(columns):
+        scores[j] = barred[j]
+    for group in range(len(odds) // RIVALS_AT_ONCE):
+        k = np.uintp(group * RIVALS_AT_ONCE)  # an unsigned index is never counted from the end
+        for j in range(columns):
+            total = scores[j]
+            for n in range(RIVALS_AT_ONCE):
+                total += odds[k + np.uintp(n)] * factors[k + np.uintp(n), j]
+            scores[j] = total
+    lowest = np.float32(NEVER).view(np.int32)
+    for j in range(columns):  # positive numbers sort like their bits
+        lowest = min(lowest, np.float32(scores[j]).view(np.int32))
+    bar = np.int32(lowest).view(np.float32) * np.float32(1 + CLOSE_CALL)
+    close, best = np.int32(0), np.int32(0)
+    for j in range(columns):
+        near = scores[j] <= bar
+        close, best = np.int32(close + near), np.int32(best + (j if near else 0))
     return close, best, bar
 
 
-@kernel(**_OPTIONS, no_cpython_wrapper=True)
+@njit(**_OPTIONS)
 def _settle(
     leads: np.ndarray,
     vector: np.ndarray,
@@ -107,13 +107,12 @@ def _settle(
 @kernel(**_OPTIONS)
 def reduce_tokens(
     leads: np.ndarray,  # dimensions x rivals: the label's weight minus the rival's
-    by_dimension: np.ndarray,  # the same in float32, padded to whole lanes with the last rival
-    by_column: np.ndarray,  # the same, arranged like `factors` and padded with zeros
+    by_rival: np.ndarray,  # the same, transposed, in float32 and padded with zeros
     vectors: np.ndarray,
     all_against: np.ndarray,
     moderate: np.ndarray,  # per token: no removal changes a rival's log odds by more than REACH
     limit: float,
-    factors: np.ndarray,  # blocks x rivals x lanes: a column for each dimension that is left
+    factors: np.ndarray,  # like `by_rival`, with a column for each dimension that is left
     odds: np.ndarray,  # of each rival, in a unit that keeps their sum near 1
     barred: np.ndarray,  # NEVER in the other columns
     scores: np.ndarray,
@@ -128,11 +127,9 @@ def reduce_tokens(
             left[j], scores[j], barred[j] = j, 0, NEVER
             if j < width:
                 scores[j], barred[j] = vector[j] if fast else 0.0, 0
-        for j in range(0, stride if fast else 0, LANES):
-            values = load(scores, j)
-            for k in range(rivals):
-                at = j * factors.shape[1] + k * LANES
-                store(factors, at, exp(multiply(load(by_column, at), values)))
+        for k in range(rivals if fast else 0):
+            for j in range(stride):
+                factors[k, j] = _exp(by_rival[k, j] * scores[j])
         count, exact_at, refresh, room = width, width, True, 0.0
         while count:
             if refresh:  # catch up in float64, and start the odds afresh
@@ -143,11 +140,9 @@ def reduce_tokens(
                 exact_at, top = count, -math.inf
                 for k in range(rivals):
                     top = against[k] if against[k] > top else top
-                for k in range(len(odds)):
-                    gap = against[k if k < rivals else rivals - 1] - top
-                    odds[k] = gap if gap > FLOOR else FLOOR
-                for k in range(0, len(odds), LANES):
-                    store(odds, k, exp(load(odds, k)))
+                for k in range(rivals):
+                    gap = against[k] - top
+                    odds[k] = _exp(np.float32(gap if gap > FLOOR else FLOOR))
                 room = math.exp(limit - top) if limit - top < 700 else math.inf
             close, best, bar = _score(factors, odds, barred, scores, count) if fast else (0, 0, 1.0)
             sure = close == 1 and abs(scores[best] - room) > CLOSE_CALL * bar
@@ -168,16 +163,10 @@ def reduce_tokens(
             left[column], left[last] = left[last], gone
             refresh = not sure or room == math.inf or exact_at - count == REFRESH_STEPS
             if fast:
-                unit, smallest = np.float32(1) / scores[best], spread(1)
-                for k in range(0, len(odds), LANES):
-                    change = multiply(
-                        load(by_dimension, gone * len(odds) + k), spread(vector[gone])
-                    )
-                    before = load(odds, k)
-                    store(odds, k, multiply(multiply(before, exp(change)), spread(unit)))
-                    smallest = minimum(smallest, minimum(before, load(odds, k)))
+                unit = np.float32(1) / scores[best]
                 room *= unit
-                refresh |= least(smallest) < TINY
-                hole, end = factors[column // _LANES], factors[last // _LANES]
                 for k in range(rivals):
-                    hole[k, column % _LANES] = end[k, last % _LANES]
+                    before = odds[k]
+                    odds[k] = after = before * factors[k, column] * unit
+                    factors[k, column] = factors[k, last]
+                    refresh |= (before < TINY) | (after < TINY)
