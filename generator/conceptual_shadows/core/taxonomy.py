@@ -25,6 +25,7 @@ class Taxonomy:
     category_names: list[str]
     hypernyms: np.ndarray  # rows of (synset, the synset above it)
     domains: np.ndarray  # rows of (synset, the subject in which it is a term)
+    usages: np.ndarray  # rows of (synset, a kind of usage that it has, such as obscenity.n.02)
 
     @cached_property
     def positions(self) -> dict[str, int]:

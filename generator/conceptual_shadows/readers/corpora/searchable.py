@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from conceptual_shadows.core.texts import Corpus, Sentence
-from conceptual_shadows.readers.corpora import read_corpus, word_tag
-from conceptual_shadows.readers.corpora.gold import with_gold_tags
+from conceptual_shadows.readers.corpora import read_corpus
+from conceptual_shadows.readers.corpora.gold import spellings
+from conceptual_shadows.readers.nltk_corpora import Tagged, tagged_brown, tagged_treebank
 from conceptual_shadows.readers.taggers import Tagger
 
 TREEBANK = "NLTK's Penn Treebank sample"
@@ -26,33 +27,25 @@ def own_corpus(path: Path, tagger: Tagger, column: str | None) -> Corpus:
 
 
 def treebank_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
-    @cache  # the sample is small, and the Mistakes page goes through it three times
-    def read(file: Path) -> list[Sentence]:
-        return list(read_corpus(file, tagger.head.labels, tagger.tokenize, "TAG"))
-
-    def sentences(words: Collection[str]) -> Iterator[Sentence]:
-        for file in sorted(folder().glob("combined/*.mrg")):
-            text = file.read_text("latin-1").lower() if words else ""
-            if not words or any(f" {word})" in text for word in words):
-                yield from read(file)
-
-    return Corpus(TREEBANK, sentences)
+    return _nltk_corpus(TREEBANK, lambda: tagged_treebank(folder()), tagger)
 
 
 def brown_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
     """Brown has its own tags, but shares the commonest with Penn's, and is far larger."""
+    return _nltk_corpus(BROWN, lambda: tagged_brown(folder()), tagger)
+
+
+def _nltk_corpus(name: str, read: Callable[[], list[Tagged]], tagger: Tagger) -> Corpus:
+    read, known = cache(read), spellings(tagger.head.labels)
 
     def sentences(words: Collection[str]) -> Iterator[Sentence]:
-        marked = [f"{word}/" for word in words]
-        for file in sorted(folder().glob("c[a-r][0-9][0-9]")):
-            text = file.read_text("latin-1")
-            if here := list(filter(text.lower().__contains__, marked)):
-                lines = enumerate(text.splitlines(), 1)
-                hits = [(n, line) for n, line in lines if any(map(line.lower().__contains__, here))]
-                annotated = word_tag.read(hits, file, "/")
-                yield from with_gold_tags(annotated, file, tagger.head.labels, "TAG")
+        wanted = set(words)
+        for text, tags in read():
+            if not wanted or not wanted.isdisjoint(text.lower().split()):
+                gold = [known.get(tag) or known.get(tag.lower(), tag) for tag in tags.split()]
+                yield Sentence(text.split(), [True] * len(gold), list(gold))
 
-    return Corpus(BROWN, sentences)
+    return Corpus(name, sentences)
 
 
 def contrast_corpora(
