@@ -166,11 +166,6 @@ def test_hidden_states_are_the_models_own(tiny, tokenizer, two_sentences, tmp_pa
     with pytest.raises(ShadowsError, match=r"layers 0 \(its input\) to 2"):
         load_embeddings(f"hf:{tiny}@3")
 
-    next(tmp_path.glob("cache/hidden-states/*")).write_bytes(b"PK damaged")
-    assert np.array_equal(load_embeddings(f"hf:{tiny}@1").vectors, found.vectors)
-    monkeypatch.delattr(hidden_states, "Transformer")  # the cache answers now
-    assert np.array_equal(load_embeddings(f"hf:{tiny}@1").vectors, found.vectors)
-
 
 @pytest.mark.real
 @pytest.mark.parametrize(

@@ -1,6 +1,10 @@
 """Hugging Face models: input tables from local folders, and downloads against a stand-in."""
 
-from types import SimpleNamespace
+import hashlib
+import json
+import threading
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
 import numpy as np
@@ -13,6 +17,8 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import hidden_states, hub
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
 from readers.samples import MODEL_TABLE, numbered, write_model
+
+COMMIT = "abc123" + "0" * 34
 
 
 @pytest.mark.parametrize(
@@ -73,50 +79,98 @@ def test_pickled_weights(tmp_path, save):
         load_embeddings(f"hf:{tmp_path}")
 
 
+class Hub(BaseHTTPRequestHandler):
+    """As much of Hugging Face's protocol as a download needs."""
+
+    def do_GET(self):
+        path, server = self.path.partition("?")[0], self.server
+        server.requests += 1
+        files = {file.name: file.read_bytes() for file in server.folder.iterdir()}
+        if "/resolve/" in path:
+            body = files[path.rpartition("/")[2]]
+        elif "/tree/" in path:
+            listed = [{"path": n, "size": len(data), "oid": n} for n, data in files.items()]
+            body = json.dumps([{"type": "file", **entry} for entry in listed]).encode()
+        else:
+            body = json.dumps({"id": "me/tiny", "sha": COMMIT}).encode()
+        self.send_response(server.status)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("X-Error-Code", server.code)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    do_HEAD = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
 @pytest.fixture
 def hub_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "ours"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: None)
     return tmp_path / "hub"
 
 
-def test_only_one_shard_is_fetched_and_only_once(hub_cache, tmp_path, monkeypatch):
-    remote = write_model(tmp_path / "remote")
-    (remote / "pytorch_model.bin").touch()
-    snapshot = hub_cache / "models--me--tiny/snapshots/abc123"
-
-    def download(name, **patterns):
-        (hub_cache / "models--me--tiny/refs").mkdir(parents=True, exist_ok=True)
-        (hub_cache / "models--me--tiny/refs/main").write_text("abc123")
-        snapshot.mkdir(parents=True, exist_ok=True)
-        names = [file.name for file in remote.iterdir()]
-        for name in huggingface_hub.utils.filter_repo_objects(names, **patterns):
-            (snapshot / name).write_bytes((remote / name).read_bytes())
-        return snapshot
-
+@pytest.fixture
+def remote(hub_cache, tmp_path, monkeypatch):
+    """The model me/tiny, served on the loopback address."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+    server.folder, server.requests = write_model(tmp_path / "remote"), 0
+    server.status, server.code = 200, ""
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    here = {"endpoint": f"http://127.0.0.1:{server.server_port}", "token": False}
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(huggingface_hub, "model_info", huggingface_hub.HfApi(**here).model_info)
+    download = partial(huggingface_hub.snapshot_download, **here)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
-    assert identify_embeddings("hf:me/tiny").version == "abc123"
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_only_one_shard_is_fetched_and_only_once(remote, hub_cache):
+    (remote.folder / "pytorch_model.bin").write_text("pickle")
+    snapshot = hub_cache / "models--me--tiny/snapshots" / COMMIT
+    assert identify_embeddings("hf:me/tiny").version == COMMIT[:12]
     assert [file.name for file in snapshot.glob("*.safetensors")] == ["model-2.safetensors"]
-    assert not (hub.model_folder("me/tiny", ["*"]) / "pytorch_model.bin").exists()
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda *_, **__: pytest.fail("asked"))
+    remote.requests = 0
+    assert load_embeddings("hf:me/tiny").words == ["the", "##s", "<end>"]
+    assert remote.requests == 0
+    assert (hub.model_folder("me/tiny", ["*"]) / "model-1.safetensors").exists()
+    assert not (snapshot / "pytorch_model.bin").exists()
+
+
+def test_a_part_that_another_program_fetched_is_completed(remote):
+    huggingface_hub.model_info.__self__.hf_hub_download("me/tiny", "config.json")
     assert load_embeddings("hf:me/tiny").words == ["the", "##s", "<end>"]
 
 
-def refusal(kind, status):
-    return kind("no", response=SimpleNamespace(status_code=status, headers={}, request=None))
+@pytest.mark.parametrize(
+    ("status", "code", "message"),
+    [
+        (403, "GatedRepo", "gated.*hf auth login"),
+        (401, "RepoNotFound", "Check the spelling"),
+        (429, "", r"too many requests.*429.*few minutes"),
+        (503, "", "failed .HTTP 503"),
+    ],
+)
+def test_refused_downloads(remote, status, code, message):
+    remote.status, remote.code = status, code
+    with pytest.raises(ShadowsError, match=message):
+        identify_embeddings("hf:me/tiny")
 
 
 @pytest.mark.parametrize(
     ("error", "message"),
     [
-        (refusal(errors.GatedRepoError, 403), "gated.*hf auth login"),
-        (refusal(errors.RepositoryNotFoundError, 401), "Check the spelling"),
         (errors.LocalEntryNotFoundError("offline"), "cannot be reached.*hf download me/tiny"),
         (OSError(28, "No space left on device"), "Free some space"),
     ],
 )
-def test_failed_downloads(hub_cache, monkeypatch, error, message):
+def test_failed_downloads(remote, monkeypatch, error, message):
     def download(*_, **__):
         raise error
 

@@ -1,4 +1,4 @@
-"""spaCy's vectors, read without spaCy, against spaCy."""
+"""spaCy's vectors, against spaCy's whole pipeline."""
 
 import subprocess
 import sys
@@ -6,26 +6,17 @@ import sys
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
-from spacy.strings import hash_string
 from spacy.vectors import Vectors
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.downloads import pipeline_folder
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
-from conceptual_shadows.readers.vectors.string_keys import hash_strings
 from readers.samples import PIPELINE_TABLE, PIPELINE_WORDS, write_pipeline
 
 
 @pytest.fixture
 def pruned(tmp_path):
     return write_pipeline(tmp_path / "mine")
-
-
-@given(st.lists(st.text(min_size=1, max_size=40), min_size=1))
-def test_hashes(strings):
-    assert hash_strings(strings).tolist() == [hash_string(string) for string in strings]
 
 
 def test_shared_rows_are_stored_once(pruned):
@@ -35,15 +26,12 @@ def test_shared_rows_are_stored_once(pruned):
     assert identify_embeddings(pruned).name == "de_pipeline"
 
 
-def test_spacy_is_not_imported_and_still_can_be(pruned):
+def test_identifying_imports_no_heavy_library(pruned):
     code = f"""
 import sys
-from conceptual_shadows.sources.embeddings import identify_embeddings, load_embeddings
+from conceptual_shadows.readers.vectors import identify_embeddings
 identify_embeddings({str(pruned)!r})
 assert not {{"spacy", "srsly", "pyarrow", "numba", "scipy", "huggingface_hub"}} & set(sys.modules)
-assert "number" in load_embeddings({str(pruned)!r}) and "spacy" not in sys.modules
-import spacy
-assert spacy.blank("en").vocab.strings["number"] == spacy.symbols.IDS["number"]
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 

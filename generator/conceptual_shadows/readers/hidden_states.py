@@ -1,10 +1,8 @@
 """A transformer's hidden states as an embedding: each word once, in one sentence of Brown."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -17,9 +15,8 @@ from conceptual_shadows.readers.brown import as_printed, read_brown
 from conceptual_shadows.readers.downloads import corpus_folder
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.readers.transformer import Transformer, read_config
-from conceptual_shadows.storage import cache_folder, digest, staged
+from conceptual_shadows.storage import digest
 
-FORMAT = 1  # of the cached states
 SENTENCE_STRIDE = 80  # about 700 sentences, from all of Brown's genres
 QUOTED_WORDS = 6  # on each side
 _DEPTH_KEYS = ("num_hidden_layers", "n_layer", "n_layers", "num_layers", "encoder_layers")
@@ -39,15 +36,7 @@ def load(model: str, layer: int) -> Embeddings:
     sentences = [as_printed(text) for text in texts]
     places = _first_uses(sentences)
     numbers = [number for number, _ in places.values()]
-    key = digest(str(FORMAT), identity.hash, str(numbers), *(s.text for s in sentences))
-    file = cache_folder("hidden-states") / f"{key}.npz"
-    try:
-        with np.load(file) as stored:
-            table, layer_rms = stored["table"], stored["layer_rms"]
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-        table, layer_rms = _encode(model, layer, sentences, numbers)
-        with suppress(ShadowsError), staged(file) as draft, draft.open("wb") as out:
-            np.savez(out, table=table, layer_rms=layer_rms)
+    table, layer_rms = _encode(model, layer, sentences, numbers)
     return Embeddings(
         name=identity.name,
         words=list(places),

@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
-from functools import partial
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError, import_extra
 from conceptual_shadows.progress import step
 from conceptual_shadows.readers.provenance import Provenance
-from conceptual_shadows.storage import cache_folder, content_hash, digest, staged, write_error
+from conceptual_shadows.storage import content_hash, digest, write_error
 
 DESCRIPTION_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model")  # settings and tokenizer
 MODEL_FILES = (*DESCRIPTION_FILES, "model*.safetensors")
@@ -29,7 +28,7 @@ def model_folder(model: str | Path, patterns: Sequence[str] = MODEL_FILES) -> Pa
             f"hf:{name}: no such folder, and not a model's name. Give the folder that holds "
             "config.json, or a name such as hf:openai-community/gpt2."
         )
-    return cached_folder(name, patterns) or _download(name, patterns)
+    return _cached(name, patterns) or _download(name, patterns)
 
 
 def identify(
@@ -58,65 +57,59 @@ def require_safetensors(model: str | Path, folder: Path) -> None:
         )
 
 
-def _receipt(snapshot: Path, patterns: Sequence[str]) -> Path:
-    """Lists the files that matched, since only the hub knows whether a snapshot lacks any."""
-    return cache_folder("hub") / digest(str(snapshot.resolve()), *sorted(patterns))
-
-
-def cached_folder(name: str, patterns: Sequence[str]) -> Path | None:
+def _cached(name: str, patterns: Sequence[str]) -> Path | None:
     """The model's folder in Hugging Face's cache, if it is known to have all matching files."""
-    cache = Path(import_extra("huggingface_hub.constants", "hf").HF_HUB_CACHE)
-    repository = cache / f"models--{name.replace('/', '--')}"
-    with suppress(OSError, ValueError):
-        snapshot = repository / "snapshots" / (repository / "refs" / "main").read_text().strip()
-        receipt = _receipt(snapshot, patterns)
-        files = receipt.read_text(encoding="utf-8").splitlines() if receipt.exists() else patterns
-        if files and all((snapshot / file).is_file() for file in files):
-            return snapshot
+    hub = import_extra("huggingface_hub", "hf")
+    with suppress(OSError, ValueError, hub.errors.CachedRepoTreeNotFoundError):
+        hub.get_cached_repo_tree(name)  # without the list of files, any part passes for the whole
+        return _snapshot(name, patterns, local_files_only=True)
     return None
 
 
 def _download(name: str, patterns: Sequence[str]) -> Path:
-    hub = import_extra("huggingface_hub", "hf")
-    utils = import_extra("huggingface_hub.utils", "hf")
-    fetch = partial(
-        hub.snapshot_download,
-        name,
-        allow_patterns=list(patterns),
-        ignore_patterns=list(NEVER_FETCHED),
-    )
+    import huggingface_hub as hub
+
     try:
-        hub.model_info(name, timeout=30)  # offline, `fetch` may pass off a partial copy as whole
-        with step(f"Fetching {name}"), utils.disable_progress_bars():
-            snapshot = Path(fetch())
+        hub.model_info(name, timeout=30)  # offline, a snapshot may be a partial copy
+        with step(f"Fetching {name}"), hub.utils.disable_progress_bars():
+            return _snapshot(name, patterns)
     except Exception as error:  # the client passes on its HTTP library's errors, which vary
-        with suppress(OSError, ValueError):
-            snapshot = Path(fetch(local_files_only=True))
+        with suppress(OSError, ValueError):  # a copy that another program fetched, file by file
+            snapshot = _snapshot(name, patterns, local_files_only=True)
             if all(any(snapshot.glob(p)) for p in patterns if p.endswith(".safetensors")):
                 return snapshot
         raise _explain(name, error) from error
-    files = [f.name for f in snapshot.glob("*") if any(fnmatch(f.name, p) for p in patterns)]
-    with suppress(ShadowsError), staged(_receipt(snapshot, patterns)) as draft:
-        draft.write_text("\n".join(files), encoding="utf-8")
-    return snapshot
+
+
+def _snapshot(name: str, patterns: Sequence[str], **options: bool) -> Path:
+    from huggingface_hub import snapshot_download
+
+    wanted = {"allow_patterns": list(patterns), "ignore_patterns": list(NEVER_FETCHED)}
+    return Path(snapshot_download(name, **wanted, **options))
 
 
 def _explain(name: str, error: Exception) -> ShadowsError:
     from huggingface_hub import constants, errors
 
     response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    status = getattr(response, "status_code", 0)
     if isinstance(error, errors.GatedRepoError):
         return ShadowsError(
             f"hf:{name}: this model is gated. Accept its terms on its Hugging Face page, then "
             "run: hf auth login"
         )
-    if isinstance(error, errors.HFValidationError) or (
-        response is not None and response.status_code in (401, 403, 404)
-    ):
+    if isinstance(error, errors.HFValidationError) or status in (401, 403, 404):
         return ShadowsError(
             f"hf:{name}: no such folder, and Hugging Face serves no model of that name. Check "
             "the spelling (OWNER/MODEL). For a private model, run: hf auth login"
         )
+    if status == 429:
+        return ShadowsError(
+            f"hf:{name}: Hugging Face has had too many requests from here (HTTP 429). Try again "
+            "in a few minutes, or raise your rate limit by logging in: hf auth login"
+        )
+    if status >= 500:
+        return ShadowsError(f"hf:{name}: Hugging Face failed (HTTP {status}). Try again later.")
     if isinstance(error, OSError) and error.errno:
         return write_error(Path(constants.HF_HUB_CACHE), error)
     return ShadowsError(

@@ -41,9 +41,6 @@ def load(model: str) -> Embeddings:
 
 def _needed_files(model: str) -> tuple[str, ...]:
     """The last one holds the table."""
-    usual = ("config.json", "tokenizer.json", WEIGHTS)
-    if not Path(model).is_dir() and hub.cached_folder(model, usual):
-        return usual
     folder = hub.model_folder(model, SMALL_FILES)
     if (folder / WEIGHTS).is_file() or not (folder / INDEX).is_file():
         return (*SMALL_FILES, WEIGHTS)

@@ -1,30 +1,23 @@
-"""The vectors of a spaCy pipeline, read from its files without building its components."""
+"""The vectors of a spaCy pipeline, read without building its components."""
 
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.progress import say
 from conceptual_shadows.readers.downloads import pipeline_folder
-from conceptual_shadows.readers.files import damaged, expecting, read_json, reading
+from conceptual_shadows.readers.files import damaged, expecting, read_json
 from conceptual_shadows.readers.provenance import Provenance
-from conceptual_shadows.readers.vectors.arrays import read_header, read_npy
-from conceptual_shadows.readers.vectors.rows import (
-    MAX_NGRAM,
-    Rows,
-    block_height,
-    check_limits,
-    first_not_finite,
-    not_finite,
-)
-from conceptual_shadows.readers.vectors.string_keys import strings_of
+from conceptual_shadows.readers.vectors.rows import MAX_NGRAM, Rows, check_limits, not_finite
 from conceptual_shadows.readers.word_lists import read_words
 from conceptual_shadows.storage import content_hash, digest
 
 FLORET_BATCH = 1000
-FLORET_SETTINGS = ("mode", "minn", "maxn", "hash_count", "hash_seed", "bow", "eow")
+PARTS = {"vectors": "vectors", "key2row": "key2row", "strings": "strings.json"}
 
 
 def identify(spec: str) -> Provenance:
@@ -37,17 +30,18 @@ def load(spec: str, labels: Path | None) -> Embeddings:
     folder = pipeline_folder(spec)
     name, language, _ = _describe(folder)
     vocab = folder / "vocab"
-    table = _map_table(vocab / "vectors", name)
-    with expecting(vocab / "vectors.cfg", "the settings of spaCy's vectors"):
-        settings = read_json(vocab / "vectors.cfg") if (vocab / "vectors.cfg").exists() else {}
-        is_floret = settings.get("mode") == "floret"
-    if is_floret:
-        return _floret_rows(vocab, table, settings, labels).finish(name, language)
-    words, rows = _words_and_rows(vocab, len(table))
-    if (bad := _first_bad_row(table)) is not None:
+    vectors = _read_vectors(vocab, name)
+    if vectors.mode == "floret":
+        return _floret_rows(vocab, vectors, labels).finish(name, language)
+    if labels:
+        say(f"{name} has its own words, so {labels.name} is not used.")
+    words, rows = _words_and_rows(vocab, vectors)
+    table = np.ascontiguousarray(vectors.data, np.float32)
+    if not np.isfinite([table.min(), table.max()]).all():
+        bad = int(np.isfinite(table).all(axis=1).argmin())
         word = next((words[at] for at in np.flatnonzero(rows == bad)), None)
         raise not_finite(vocab / "vectors", f"row {bad + 1}", word)
-    return Embeddings(name, words, np.asarray(table), rows, language)
+    return Embeddings(name, words, table, rows, language)
 
 
 def _describe(folder: Path) -> tuple[str, str, str | None]:
@@ -60,75 +54,51 @@ def _describe(folder: Path) -> tuple[str, str, str | None]:
         )
 
 
-def _map_table(path: Path, name: str) -> np.ndarray:
-    """Mapped, so that only the rows that are used take memory."""
-    with reading(path):
-        header = None
-        if path.exists() or not path.parent.is_dir() or path.with_name("key2row").exists():
-            with path.open("rb") as file:
-                header = read_header(path, file)
-        if not header or 0 in header.shape:
-            raise ShadowsError(
-                f"{name} has no word vectors. Use a pipeline that has them: of spaCy's own, those "
-                "whose names end in _md or _lg."
-            )
-        if not header.is_matrix or header.dtype != np.float32 or header.by_column:
-            return read_npy(path).table
-        check_limits(path, *header.shape)
-        with expecting(path, "as many vectors as its header promises"):
-            return np.load(path, mmap_mode="c")
-
-
-def _first_bad_row(table: np.ndarray) -> int | None:
-    """A mapped table is read through its file, which leaves its pages unmapped."""
-    height, width = block_height(table.shape[1]), table.shape[1]
-    for start in range(0, len(table), height):
-        block = table[start : start + height]
-        if isinstance(table, np.memmap):
-            offset = table.offset + 4 * width * start
-            block = np.fromfile(str(table.filename), np.float32, block.size, offset=offset)
-        if (row := first_not_finite(block.reshape(-1, width))) is not None:
-            return start + row
-    return None
-
-
-def _words_and_rows(vocab: Path, height: int) -> tuple[list[str], np.ndarray]:
-    from srsly import msgpack_loads
-
-    path = vocab / "key2row"
-    with expecting(path, "spaCy's map from words to rows"):
-        row_of_key = msgpack_loads(path.read_bytes())
-        keys = np.fromiter(row_of_key, np.uint64, len(row_of_key))
-        rows = np.fromiter(row_of_key.values(), np.intp, len(row_of_key))
-        del row_of_key
-    if not len(rows) or rows.min() < 0 or rows.max() >= height:
-        raise damaged(path, "it does not match the table of vectors")
-    with expecting(vocab / "strings.json", "a list of strings"):
-        words, found = strings_of(keys, read_json(vocab / "strings.json"))
-    if 2 * len(words) < len(keys):
-        raise damaged(vocab / "strings.json", "it lacks most of the vectors' words")
-    return words, rows[found]
-
-
-def _floret_rows(
-    vocab: Path, table: np.ndarray, settings: dict[str, Any], labels: Path | None
-) -> Rows:
-    """Floret stores n-grams and no words, so vectors are made for a list of words."""
+def _read_vectors(vocab: Path, name: str) -> Any:
+    """spaCy's `Vectors`, loaded a part at a time so that a message can name the damaged file."""
     from spacy.strings import StringStore
     from spacy.vectors import Vectors
 
+    vectors = Vectors(strings=StringStore())
+    for part, file in PARTS.items():
+        with expecting(vocab / file, f"spaCy's {part}"), np.errstate(all="ignore"):
+            (vocab / file).stat()  # spaCy passes over a missing file
+            try:
+                vectors.from_disk(vocab, exclude=["keys", *(PARTS.keys() - {part})])
+            except (SyntaxError, TokenError) as error:  # from NumPy's header
+                raise ValueError from error
+            if not vectors.size:
+                raise ShadowsError(
+                    f"{name} has no word vectors. Use a pipeline that has them: of spaCy's own, "
+                    "those whose names end in _md or _lg."
+                )
+            check_limits(vocab / "vectors", *vectors.shape)
+    return vectors
+
+
+def _words_and_rows(vocab: Path, vectors: Any) -> tuple[list[str], np.ndarray]:
+    with expecting(vocab / "key2row", "spaCy's map from words to rows"):
+        strings, row_of = vectors.strings, vectors.key2row
+        keys = [key for key in row_of if key in strings]
+        words, rows = [strings[key] for key in keys], np.array([row_of[k] for k in keys], np.intp)
+    if 2 * len(words) < len(row_of):
+        raise damaged(vocab / "strings.json", "it lacks most of the vectors' words")
+    if not len(rows) or rows.min() < 0 or rows.max() >= vectors.shape[0]:
+        raise damaged(vocab / "key2row", "it does not match the table of vectors")
+    return words, rows
+
+
+def _floret_rows(vocab: Path, vectors: Any, labels: Path | None) -> Rows:
+    """Floret stores n-grams and no words, so vectors are made for a list of words."""
     if labels:
         words = read_words(labels)
     else:
-        with expecting(vocab / "strings.json", "a list of strings"):
-            strings = [s for s in read_json(vocab / "strings.json") if s.replace("-", "").isalpha()]
+        strings = [string for string in vectors.strings if string.replace("-", "").isalpha()]
         words = sorted(strings, key=lambda word: not word.islower())
-    rows = Rows(vocab / "vectors", table.shape[1], len(words))
+    rows = Rows(vocab / "vectors", vectors.shape[1], len(words))
     with expecting(vocab / "vectors.cfg", "floret's settings"):
-        chosen = {name: settings[name] for name in FLORET_SETTINGS}
-        if chosen["maxn"] > MAX_NGRAM:
+        if vectors.maxn > MAX_NGRAM:
             raise ValueError
-        vectors = Vectors(strings=StringStore(), data=np.asarray(table), **chosen)
         for start in range(0, len(words), FLORET_BATCH):
             batch = words[start : start + FLORET_BATCH]
             rows.add(batch, vectors.get_batch(batch))
