@@ -35,7 +35,7 @@ def test_tables_as_people_save_them(read, text):
 
 def test_several_ratings_need_a_choice(read):
     text = "word,valence,Arousal\nhi,9,1.5\nthus,8,6.25\npot,7,4"
-    with pytest.raises(ShadowsError, match=r"'valence', 'Arousal'.*rating_column"):
+    with pytest.raises(ShadowsError, match=r"`valence`.*`Arousal`.*rating_column"):
         read(text)
     assert read(text, None, "arousal") == read(text, 1, 3) == RIGHT
 

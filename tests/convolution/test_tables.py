@@ -93,11 +93,11 @@ def test_labels_in_the_users_order(read):
 @pytest.mark.parametrize(
     ("header", "columns", "settings", "message"),
     [
-        ("text,stars,price", [[1, 2], [3, 4]], {}, 'ambiguous: it could be "stars" or "price"'),
-        (None, [[1, 2], [3, 4]], {}, "score column is ambiguous.*score = 2"),
-        ("a,b,score", [TEXTS, [1, 2]], {}, "text column is ambiguous"),
+        ("text,stars,price", [[1, 2], [3, 4]], {}, "ambiguous: it could be `stars`.* or `price`"),
+        (None, [[1, 2], [3, 4]], {}, "scores is ambiguous.*score = 2"),
+        ("a,b,score", [TEXTS, [1, 2]], {}, "texts is ambiguous"),
         ("text,stars", [[1, 2]], {"score": "star"}, "Did you mean 'stars'"),
-        ("title,text,stars", [[""], [1, 2]], {}, 'column "text" is empty'),
+        ("title,text,stars", [[""], [1, 2]], {}, "column `text` is empty"),
         ("text,stars", [[1, 2]], {"score": 3}, "has no column 3"),
         ("text,stars", [[1, 2]], {"score": 1, "text": 1}, "named twice"),
         ("text,stars", [[1, 2, 3, "many"]], {}, "line 5: 'many' is not a number"),

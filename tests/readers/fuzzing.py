@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.tables import read_table
-from conceptual_shadows.readers.vectors import blocks, identify_embeddings, load_embeddings, text
+from conceptual_shadows.readers.tables import open_table
+from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings, word2vec
 from conceptual_shadows.readers.word_lists import read_words
 
 SECONDS_PER_FILE = 20
@@ -57,9 +57,9 @@ def read_vectors(spec):
 
 
 def read_numbers(path):
-    table = read_table(path)
-    assert all(len(column) == len(table) for column in table.columns)
-    table.numbers(len(table.columns) - 1)
+    table = open_table(path).whole()
+    assert all(len(column.cells) == table.height for column in table.columns)
+    table.numbers(table.columns[-1])
 
 
 def main(targets, rounds):
@@ -69,7 +69,7 @@ def main(targets, rounds):
     for spec, names in targets:
         for seed in range(rounds):
             chance = random.Random(f"{Path(spec).name} {seed}")
-            blocks.QUICK_FROM_BYTES, text.KERNEL_FROM_BYTES = chance.choices([0, 1 << 30], k=2)
+            word2vec.ARROW_FROM_BYTES = chance.choice([0, 1 << 30])
             file = Path(chance.choice(names))
             whole = file.read_bytes()
             file.write_bytes(damage(whole, chance))

@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.vectors import blocks, identify_embeddings, load_embeddings, rows
+from conceptual_shadows.readers import delimited
+from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings, rows, word2vec
 
 
 @pytest.mark.parametrize(("count", "width"), [(10, 3), (3, 2), (3, 8192), (3000, 17)])
 def test_reads_what_was_written(sample, monkeypatch, count, width):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(word2vec, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 100_000)
     monkeypatch.setattr(rows, "BLOCK_BYTES", 100_000)
     path, words, vectors = sample(count, width)
     loaded = load_embeddings(path)

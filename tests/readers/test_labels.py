@@ -28,7 +28,7 @@ def matrix(tmp_path):
         ("labels.json", '["a", "b", "c"]', "abc"),
         ("labels.csv", 'id;Token\n0;a\n1;"b"\n2;c\n', "abc"),
         ("metadata.tsv", "Kind\tWord\nx\ta\nx\tb\ny\tc\n", "abc"),
-        ("metadata.tsv", "Wort\tArt\na\tx\nb\ty\nc\tz\n", "abc"),
+        ("metadata.tsv", "Wort\tArt\na\tx\nb\tx\nc\tz\n", "abc"),
     ],
 )
 def test_word_lists_beside_the_matrix(matrix, save, name, content, words):

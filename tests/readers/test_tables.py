@@ -10,8 +10,18 @@ from hypothesis import strategies as st
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.numerals import parse_numbers
-from conceptual_shadows.readers.tables import read_table
+from conceptual_shadows.readers.roles import find_column
+from conceptual_shadows.readers.tables import open_table
 from conceptual_shadows.readers.word_lists import read_words
+
+
+def texts_of(path, column):
+    return find_column(path, open_table(path).whole().columns, column).cells
+
+
+def numbers_of(path, column):
+    table = open_table(path).whole()
+    return table.numbers(find_column(path, table.columns, column))
 
 
 @pytest.mark.parametrize(
@@ -29,9 +39,9 @@ from conceptual_shadows.readers.word_lists import read_words
     ],
 )
 def test_same_table(save, content):
-    table = read_table(save("a.csv", content))
-    assert table.texts("text") == ["Good, very", "Bad"]
-    assert table.numbers("score").tolist() == [1.5, 2]
+    path = save("a.csv", content)
+    assert texts_of(path, "text") == ["Good, very", "Bad"]
+    assert numbers_of(path, "score").tolist() == [1.5, 2]
 
 
 def test_parquet(tmp_path):
@@ -39,22 +49,21 @@ def test_parquet(tmp_path):
 
     columns = {"text": ["a", None, "c"], "score": [1.299, None, 950]}
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
-    table = read_table(tmp_path / "a.parquet")
-    assert table.texts("Text") == ["a", "", "c"]
-    np.testing.assert_array_equal(table.numbers(1), [1.299, np.nan, 950])
+    path = tmp_path / "a.parquet"
+    assert texts_of(path, "Text") == ["a", "", "c"]
+    np.testing.assert_array_equal(numbers_of(path, 2), [1.299, np.nan, 950])
 
 
 def test_tsv_without_header_or_quoting(save):
-    table = read_table(save("a.tsv", '1.5\t" well\n2.5\t, uh\n3.5\tsaid "\n'))
-    assert (table.names, table.texts(1)) == (None, ['" well', ", uh", 'said "'])
+    path = save("a.tsv", '1.5\t" well\n2.5\t, uh\n3.5\tsaid "\n')
+    assert (open_table(path).has_header, texts_of(path, 2)) == (False, ['" well', ", uh", 'said "'])
 
 
 def test_formality_ratings(shared):
     path = shared / "data" / "formality-ratings.tsv"
     rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
-    table = read_table(path)
-    assert table.texts(1) == [row[1].strip() for row in rows]
-    assert table.numbers(0).tolist() == [float(row[0]) for row in rows]
+    assert texts_of(path, 2) == [row[1].strip() for row in rows]
+    assert numbers_of(path, 1).tolist() == [float(row[0]) for row in rows]
 
 
 @given(
@@ -68,7 +77,7 @@ def test_whatever_the_csv_module_writes(tmp_path_factory, texts, separator):
     csv.writer(content, delimiter=separator).writerows(rows)
     path = tmp_path_factory.mktemp("csv") / "a.csv"
     path.write_bytes(content.getvalue().encode())
-    assert read_table(path).texts("text") == texts
+    assert texts_of(path, "text") == texts
 
 
 @pytest.mark.parametrize(
@@ -85,7 +94,7 @@ def test_whatever_the_csv_module_writes(tmp_path_factory, texts, separator):
 )
 def test_faults(save, content, message):
     with pytest.raises(ShadowsError, match=message):
-        read_table(save("a.csv", content)).numbers("score")
+        numbers_of(save("a.csv", content), "score")
 
 
 @pytest.mark.parametrize(
@@ -139,4 +148,4 @@ def test_tokens_stay_as_typed(save):
 def test_a_character_that_every_quoted_text_holds_is_no_separator(tmp_path, separator, inside):
     rows = [f'"Text {n}{inside} with ""quotes""{inside} more"{separator}{n}' for n in range(20)]
     (tmp_path / "a.csv").write_text("\n".join([f"text{separator}score", *rows]))
-    assert read_table(tmp_path / "a.csv").numbers(1).tolist() == list(range(20))
+    assert numbers_of(tmp_path / "a.csv", 2).tolist() == list(range(20))

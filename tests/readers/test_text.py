@@ -1,4 +1,4 @@
-"""Text and binary word2vec files: odd ones, and the three parsers against Python's own."""
+"""Text and binary word2vec files: odd ones, and the two parsers against Python's own."""
 
 import gzip
 import pickle
@@ -11,16 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.vectors import blocks, load_embeddings, text
-from conceptual_shadows.readers.vectors.text_kernel import parse_with_kernel
+from conceptual_shadows.readers.vectors import load_embeddings, word2vec
 
 
-@pytest.fixture(params=["careful", "arrow", "kernel"])
+@pytest.fixture(params=["by line", "arrow"])
 def parser(request, monkeypatch):
-    if request.param != "careful":
-        monkeypatch.setattr(blocks, "QUICK_FROM_BYTES", 0)
-    if request.param == "kernel":
-        monkeypatch.setattr(text, "KERNEL_FROM_BYTES", 0)
+    if request.param == "arrow":
+        monkeypatch.setattr(word2vec, "ARROW_FROM_BYTES", 0)
 
 
 @pytest.mark.parametrize(
@@ -81,14 +78,13 @@ def test_faults(save, parser, content, message):
     st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False), min_size=2, max_size=20),
     st.sampled_from(["{!r}", "{:.4f}", "{:.18e}", "{:.25f}", "{:G}"]),
 )
-def test_quick_parsers_agree_with_python(values, style):
+def test_arrow_agrees_with_python(values, style):
     fields = [style.format(value % 1e15 if "f" in style else value) for value in values]
     block = f"é {' '.join(fields)}\n".encode()
     expected = np.array([[float(field) for field in fields]], np.float32)
-    arrow = blocks.parse_with_arrow(block, " ", len(values) + 1, 0, range(1, len(values) + 1))
-    for words, parsed in (parse_with_kernel(block, len(values)), arrow):
-        assert words == ["é"]
-        np.testing.assert_array_equal(parsed, expected)
+    words, parsed = word2vec._with_arrow(word2vec.TextShape(len(values), 0), block)
+    assert words == ["é"]
+    np.testing.assert_array_equal(parsed, expected)
 
 
 def test_zip_members(tmp_path):

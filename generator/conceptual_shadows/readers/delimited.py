@@ -1,185 +1,300 @@
-"""How a CSV or TSV file is laid out: its separator, its quotes, its header and its first row."""
+"""CSV and its kin: finding the separator and the header, and reading the rows into Arrow.
+
+Arrow reads each regular block. The `csv` module takes the others, and names their faulty lines.
+"""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+from typing import IO, Any
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.files import not_utf8, open_text
-from conceptual_shadows.readers.numerals import is_missing, is_number
+from conceptual_shadows.readers.files import in_parallel, open_text
+from conceptual_shadows.readers.numerals import counts_up, is_missing, is_number, mostly_numbers
+from conceptual_shadows.readers.roles import is_usual_name, is_written_vector
 
 SEPARATORS = "\t;|,"  # the less likely a character is inside a cell, the earlier
+BLOCK_CHARACTERS = 1 << 22
 SAMPLE_CHARACTERS = 1 << 19
-SAMPLE_ROWS = 100
 MAX_CELL_CHARACTERS = 1 << 24
-WORD_COLUMNS = ("word", "words", "token", "tokens", "term", "terms", "phrase", "phrases", "lemma")
-USUAL_COLUMNS = (*WORD_COLUMNS, "text", "sentence", "review", "label", "name", "score", "id")
-REMARKS = ("# ", "// ", "```")
+MAX_TITLE_ROWS = 10
+REMARKS = ("#", "// ", "```")
 UNIT = re.compile(r"[$¢£¥₠-₿%]|[(\[]\D*[)\]]|[A-Z]{3}")
+INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 
 @dataclass(frozen=True)
-class Shape:
+class Dialect:
+    path: Path
     separator: str
     width: int
-    names: list[str] | None
-    first_line: int  # of the data
-    sample: list[list[str]]  # the first rows of data
+    quoted: bool = True
+    padded: bool = False  # a space may stand between a separator and a quotation mark
+    escaped: bool = False  # R writes \" for ""
+    even: bool = True  # the first rows all have `width` cells
+    names: list[str] | None = None
+    first_line: int = 1  # of the data
+
+    def batches(self, columns: Sequence[int], floats: bool = False) -> Iterator[list[Any]]:
+        """Arrays of text. With `floats`, all but the first may already be float32."""
+        import pyarrow
+
+        blank = re.compile(rf'\n[ "{self.separator}]*+\n')
+
+        def parse(numbered: tuple[int, str]) -> list[Any]:
+            block = numbered[1]
+            types = dict.fromkeys(columns, "float32" if floats else "string")
+            regular = not (self.padded or blank.search("\n" + block))
+            if regular and (table := self._arrow(block, types | {columns[0]: "string"})):
+                return [table.column(str(at)).chunk(0) for at in columns]
+            rows = [cells for _, cells in self._rows(*numbered)]
+            return [pyarrow.array([row[at] for row in rows], pyarrow.string()) for at in columns]
+
+        return in_parallel(parse, self._blocks())
+
+    def line_of(self, row: int) -> int:
+        lines = (line for block in self._blocks() for line, _ in self._rows(*block))
+        return next(islice(lines, row, None))
+
+    def _arrow(self, block: str, types: dict[int, str]) -> Any:
+        return parse_block(block.encode(), self.separator, self.width, types, self.quoted)
+
+    def _rows(self, first_line: int, block: str) -> Iterator[Row]:
+        for line, cells in _split(block, self.separator, self.quoted, self.padded):
+            line += first_line - 1
+            if len(cells) != self.width and cells[0].startswith(REMARKS):
+                continue
+            if any(map(str.strip, cells[self.width :])):
+                raise ShadowsError(
+                    f"{self.path}: line {line} has {len(cells)} cells, not {self.width}. Put "
+                    "quotation marks around a cell that holds the separator, and double any "
+                    "quotation mark inside it."
+                )
+            yield line, cells + [""] * (self.width - len(cells))
+
+    def _blocks(self) -> Iterator[tuple[int, str]]:
+        """Whole rows, with the number of their first line."""
+        line = self.first_line
+        size = max(BLOCK_CHARACTERS, 2048 * self.width)  # Arrow pays for each column of a block
+        with open_text(self.path) as file:
+            for _ in range(line - 1):
+                file.readline(MAX_CELL_CHARACTERS)
+            while block := _read_lines(self.path, file, size):
+                if self.escaped:
+                    block = block.replace('\\"', '""')
+                if self.quoted and '"' in block:
+                    block = self._closed(block, file, line)
+                yield line, block
+                line += block.count("\n")
+
+    def _closed(self, block: str, file: IO[str], line: int) -> str:
+        """The block, with the rest of a quoted cell that goes on over its end."""
+        edge, gap = f"[^{self.separator}\n]", f"(?<={re.escape(self.separator)} )"
+        opens = f"(?:(?<!{edge})|{gap})" if self.padded else f"(?<!{edge})"
+        cell = f'"{INSIDE_QUOTES}"(?= *(?!{edge}))|"(?:[^"\n]++|"")*+"'
+        closed = re.compile(f'(?:[^"]++|{opens}(?:{cell})|(?!{opens})")*+')
+        inside = re.compile(INSIDE_QUOTES)
+        end = 0
+        while (end := closed.match(block, end).end()) < len(block):  # type: ignore[union-attr]
+            more, size = [block[end + 1 :]], 0
+            while more[-1] and inside.fullmatch(more[-1]) and size < MAX_CELL_CHARACTERS:
+                more.append(_read_lines(self.path, file, 0))
+                size += len(more[-1])
+            if not size:
+                line += block.count("\n", 0, end)
+                raise ShadowsError(
+                    f"{self.path}: line {line} opens a quotation that never closes. Close it, and "
+                    "double any quotation mark inside a quoted cell."
+                )
+            block += "".join(more[1:]) if size < MAX_CELL_CHARACTERS else '"x'
+        return block
 
 
-def plain_name(name: str) -> str:
-    """A column's name without regard to letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+def parse_block(
+    block: bytes, separator: str, width: int, types: dict[int, str], quoted: bool = False
+) -> Any:
+    """An Arrow table of the columns in `types`; None unless every line fits them."""
+    import pyarrow
+    from pyarrow import csv
+
+    named = {str(at): pyarrow.type_for_alias(kind) for at, kind in types.items()}
+    names = list(map(str, range(width)))
+    try:
+        return csv.read_csv(
+            pyarrow.py_buffer(block),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
+            csv.ParseOptions(
+                delimiter=separator, quote_char=quoted and '"', newlines_in_values=quoted
+            ),
+            csv.ConvertOptions(column_types=named, include_columns=list(named), null_values=[]),
+        ).combine_chunks()
+    except pyarrow.ArrowInvalid:
+        return None
 
 
-def rows_of(
-    lines: Iterable[str], separator: str, quoted: bool = True, padded: bool = True
-) -> Iterator[Row]:
-    """The rows that are neither empty nor a comment."""
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
+def find_dialect(path: Path, header: bool | None = None) -> Dialect:
+    """`header` says whether there is one, where the caller knows."""
+    with open_text(path) as file:
+        text = _read_lines(path, file, SAMPLE_CHARACTERS)
+    text = re.sub(r'\A"?sep=.?"?[\t;,]*(?=\n)', "", text)
+    dialect, rows = _find_separator(path, text)
+    if not rows:
+        raise ShadowsError(f"{path}: is empty. Check the path, or save the file again.")
+    width = dialect.width
+    at, start = _find_header([cells for _, cells in rows], width, header)
+    if start == len(rows):
+        raise ShadowsError(f"{path}: has a header but no rows. Add the data below it.")
+    dialect = replace(dialect, first_line=rows[start][0])
+    if at is not None:
+        line, names = rows[at]
+        short = len(names) == width - 1 and any("".join(r[width - 1 :]) for _, r in rows[start:])
+        names = [name.strip() for name in ([""] * short + names + [""] * width)[:width]]
+        dialect = replace(dialect, names=names)
+        if short and text.split("\n")[line - 1].startswith('"'):
+            return replace(dialect, quoted=True, escaped=True)
+    if dialect.separator == "\t":
+        return replace(dialect, quoted=not _quotes_are_text(dialect))
+    return dialect
+
+
+def is_badly_quoted(cell: str) -> bool:
+    return cell.lstrip().startswith('"') and not re.fullmatch(f'"{INSIDE_QUOTES}"', cell.strip())
+
+
+def _read_lines(path: Path, file: IO[str], size: int) -> str:
+    text, end = file.read(size), file.readline(MAX_CELL_CHARACTERS)
+    if len(end) == MAX_CELL_CHARACTERS:
+        raise ShadowsError(
+            f"{path}: has a line of over {MAX_CELL_CHARACTERS:,} characters. Put each row on a "
+            "line of its own."
+        )
+    text += end
+    return text if text.endswith("\n") or not text else text + "\n"
+
+
+def _split(text: str, separator: str, quoted: bool, padded: bool) -> Iterator[Row]:
+    """The rows that are not empty."""
+    csv.field_size_limit(4 * MAX_CELL_CHARACTERS)
+    lines: Iterable[str] = (line + "\n" for line in text.split("\n"))
     quote = '"' if quoted else None
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=padded)
     line = 1
     for cells in reader:
-        if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith(REMARKS)):
+        if any(map(str.strip, cells)):
             yield line, cells
         line = reader.line_num + 1
 
 
-def quotes_are_text(lines: Iterable[str], shape: Shape) -> bool:
+def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
+    """The separator that cuts the most rows alike, and then leaves the least text in a row."""
+    readings: list[tuple[tuple[float, int, int], Dialect, list[Row]]] = []
+    for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False), (" ", True)]:
+        edge = f"[^{separator}\n]"
+        outside = re.sub(f'(?<!{edge})"{INSIDE_QUOTES}"(?!{edge})', "", text)
+        padded = separator == " " or (separator != "\t" and f'{separator} "' in outside)
+        rows = list(islice(_split(text, separator, quoted, padded), 100))
+        table = [cells for _, cells in rows if not cells[0].startswith(REMARKS)]
+        table = table or [cells for _, cells in rows]
+        widths = list(map(len, table))
+        width = _commonest(widths)
+        if width == 1:
+            continue
+        top = widths.index(width)
+        fitting = widths.count(width) + (width > 2 and top > 0 and widths[top - 1] == width - 1)
+        last = [cells for cells in table if len(cells) == width][-3:]
+        texts = sum(not mostly_numbers(cells) for cells in islice(zip(*last, strict=True), 50))
+        if separator == " " and (readings or (texts == width and not text.startswith('"'))):
+            continue
+        if top <= MAX_TITLE_ROWS:
+            dialect = Dialect(path, separator, width, quoted, padded, even=fitting == len(widths))
+            torn = sum(cell.count('"') % 2 for row in last for cell in row[:50]) if quoted else 0
+            misfits = len(widths) - top - widths.count(width)
+            rank = ((len(widths) - fitting + misfits) / len(widths), torn, texts)
+            readings.append((rank, dialect, rows))
+    if readings:
+        _, dialect, rows = min(readings, key=lambda reading: reading[0])
+        width = dialect.width
+        return dialect, [r for r in rows if len(r[1]) == width or not r[1][0].startswith(REMARKS)]
+    return Dialect(path, "\t", 1), list(islice(_split(text, "\t", False, False), 100))
+
+
+def _commonest(widths: list[int]) -> int:
+    """Of the rows further down, since titles stand at the top."""
+    lower = widths[len(widths) // 2 :]
+    return max(widths, key=lambda w: (lower.count(w), w > 1, widths.count(w), w), default=1)
+
+
+def _quotes_are_text(dialect: Dialect) -> bool:
     """Many programs write TSV without quoting, so that a quotation mark may be a lone word."""
-    if shape.separator != "\t":
-        return False
     stray = False
-    for number, line in enumerate(lines, 1):
-        if number >= shape.first_line and line.strip():
-            if line.count("\t") + 1 < shape.width:
-                return False
-            if not stray and '"' in line:
-                stray = any(map(_badly_quoted, line.rstrip("\n").split("\t")))
+    with open_text(dialect.path) as file:
+        for line in islice(file, dialect.first_line - 1, None):
+            if line.strip() and not line.startswith(REMARKS):
+                if line.count("\t") + 1 < dialect.width:
+                    return False
+                stray = stray or ('"' in line and any(map(is_badly_quoted, line.split("\t"))))
     return stray
 
 
-def _badly_quoted(cell: str) -> bool:
-    cell = cell.strip()
-    return cell[:1] == '"' and (
-        len(cell) < 2 or cell[-1] != '"' or '"' in cell[1:-1].replace('""', "")
-    )
-
-
-def find_shape(path: Path) -> Shape:
-    with open_text(path) as file:
-        sample = file.read(SAMPLE_CHARACTERS) + file.readline(MAX_CELL_CHARACTERS)
-        if "\0" in sample[:4]:
-            raise not_utf8(path)
-        if re.match(r"\s*<(!doctype|html)", sample, re.IGNORECASE):
-            raise ShadowsError(f"{path}: this is a web page, not a table. Download the raw file.")
-        sample = re.sub(r'\A"?sep=.?"?[\t;,]*(?=\n)', "", sample)
-        separator, width, rows = _split(sample.split("\n"))
-    if not rows:
-        raise ShadowsError(f"{path}: is empty. Check the path, or save the file again.")
-    header, start = _find_header(rows, width)
-    if start == len(rows):
-        raise ShadowsError(f"{path}: has a header but no rows. Add the data below it.")
-    names = header and [name.strip() for name in header]
-    return Shape(separator, width, names, rows[start][0], [cells for _, cells in rows[start:]])
-
-
-def _split(lines: list[str]) -> tuple[str, int, list[Row]]:
-    """The separator that cuts most rows into the same number of cells."""
-    readings = []
-    for separator, quoted in [("\t", True), ("\t", False), *((s, True) for s in SEPARATORS[1:])]:
-        rows: list[Row] = []
-        with suppress(csv.Error):
-            for row in rows_of(lines, separator, quoted):
-                rows.append(row)
-                if len(rows) == SAMPLE_ROWS:
-                    break
-        widths = [len(cells) for _, cells in rows]
-        width, count = max(
-            Counter(w for w in widths if w > 1).items(), key=lambda p: p[::-1], default=(1, 0)
-        )
-        if count and widths[widths.index(width) :].count(1) <= count >= widths.count(1) / 4:
-            readings.append((count, separator, width, rows))
-    text = "\n".join(lines)
-    bare = [_without_quoted_cells(text, reading[1]) for reading in readings]
-    readings = [r for r in readings if all(r[1] in b for b in bare)] or readings
-    readings.sort(key=lambda reading: (SEPARATORS.index(reading[1]), -reading[0]))
-    for count, separator, width, rows in readings:
-        if count >= 0.7 * max(reading[0] for reading in readings):
-            return separator, width, rows
-    return "\t", 1, list(rows_of(lines[: 10 * SAMPLE_ROWS], "\t", quoted=False))
-
-
-def _without_quoted_cells(text: str, separator: str) -> str:
-    """A character that occurs only inside quoted cells separates nothing."""
-    edge = f"[^{separator}\n]"
-    return re.sub(f'(?<!{edge})"(?:[^"]++|"")*+"(?!{edge})', "", text)
-
-
-def _find_header(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
-    """The header, if there is one, and the position of the first row of data."""
-    table = [(cells + [""] * width)[:width] for _, cells in rows]
-    lower = table[len(table) // 2 :]
+def _find_header(rows: list[list[str]], width: int, wanted: bool | None) -> tuple[int | None, int]:
+    """The position of the header, if there is one, and that of the first row of data."""
     shown = sorted({*range(min(width, 12)), *range(max(width - 4, 0), width)})
-    filled = [at for at in shown if any(row[at].strip() for row in lower)]
-    numeric = [at for at in filled if mostly_numbers(row[at] for row in lower)]
+    table = [[row[at].strip() if at < len(row) else "" for at in shown] for row in rows]
+    lower = list(zip(*table[len(table) // 2 :], strict=True))
+    filled = [at for at, cells in enumerate(lower) if any(cells)]
+    numeric = [at for at in filled if mostly_numbers(lower[at]) or is_written_vector(lower[at][-1])]
 
     def is_title(at: int) -> bool:
-        used = [column for column in filled if table[at][column].strip()]
-        return len(filled) > 1 and (used == filled[:1] or len(rows[at][1]) < min(width - 1, 3))
+        used = [column for column in filled if table[at][column]]
+        return len(filled) > 1 and (used == filled[:1] or len(rows[at]) < min(width - 1, 3))
 
-    def is_data(row: list[str]) -> bool:
-        hits = sum(is_number(row[at]) or is_missing(row[at]) for at in numeric)
-        return 2 * hits >= len(numeric) and any(is_number(row[at]) for at in numeric)
+    def has_values(at: int) -> bool:
+        cells = [table[at][column] for column in numeric]
+        hits = sum(is_number(cell) or is_written_vector(cell) for cell in cells)
+        return hits > 0 and 2 * (hits + sum(map(is_missing, cells))) > len(cells)
 
     top = next((at for at in range(len(rows)) if not is_title(at)), 0)
-    known = (
-        at
-        for at in range(top, min(top + 8, len(rows)))
-        if _counts_columns(table[at])
-        or (not is_data(table[at]) and any(plain_name(c) in USUAL_COLUMNS for c in table[at][:20]))
-    )
+    if wanted is not None:
+        return (top, top + 1) if wanted else (None, top)
+    opening = range(top, min(top + MAX_TITLE_ROWS, len(rows)))
     if not numeric:
-        named = next(known, None) == top or _stands_out(table[top:], filled)
-        return (table[top], top + 1) if named else (None, top)
-    data = next((at for at in range(top, len(rows)) if is_data(table[at])), len(rows))
-    header = next(known, None)
-    if header is None or (header > data and any(is_missing(table[header][n]) for n in numeric)):
-        above = [
-            at for at in range(top, data) if not all(is_missing(table[at][n]) for n in numeric)
-        ]
-        header = max(above, key=lambda at: (sum(map(bool, table[at])), at), default=None)
-    if header is None:
+        heads = any(map(is_usual_name, table[top])) or _stands_out(table[top:], filled)
+        return (top, top + 1) if heads or numbers_columns(rows[top:]) else (None, top)
+    data = next((at for at in opening if has_values(at)), top + 1)
+    above = [at for at in range(top, data) if not all(is_missing(table[at][n]) for n in numeric)]
+    named = [at for at in opening if any(map(is_usual_name, table[at])) and not has_values(at)]
+    known = [at for at in named if not any(is_missing(table[at][n]) for n in numeric)]
+    known = known or [at for at in named if at < data and len(rows[at]) >= width - 1]
+    above = known[:1] or above
+    if not known and data < len(rows) and numbers_columns(rows[data:]):
+        return data, data + 1
+    if not above:
         return None, top
-    short = len(rows[header][1]) == width - 1 and _counts_columns(["", *rows[header][1]])
-    units = header + 1 < data and all(UNIT.fullmatch(table[header + 1][n].strip()) for n in numeric)
-    return ["", *rows[header][1]] if short else table[header], header + 1 + units
+    header = max(above, key=lambda at: (sum(map(bool, table[at])), at))
+    units = header + 1 < data and all(UNIT.fullmatch(table[header + 1][n]) for n in numeric)
+    return header, header + 1 + units
 
 
-def mostly_numbers(cells: Iterable[str]) -> bool:
-    kinds = [is_number(cell) for cell in cells if not is_missing(cell)]
-    return 2 * sum(kinds) > len(kinds)
-
-
-def counts_up(cells: list[str]) -> bool:
-    """Whether the cells number rows or columns, from 0 or from 1."""
-    return cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
-
-
-def _counts_columns(row: list[str]) -> bool:
-    """As pandas names the columns of a matrix: 0, 1, 2 and so on."""
-    digits = [cell.strip() for cell in row if cell.strip().isdigit()]
-    others = [plain_name(cell) or cell.strip() for cell in row if not cell.strip().isdigit()]
-    counting = counts_up(digits)
-    named = any(name in ("", *USUAL_COLUMNS) for name in others)
-    return counting and len(others) <= 3 and len(digits) >= (2 if named or not others else 4)
+def numbers_columns(rows: list[list[str]]) -> bool:
+    """Whether the first row names columns as pandas does those of a matrix: 0, 1, 2 and so on."""
+    first = [cell.strip() for cell in rows[0]]
+    digits = [cell for cell in first if is_number(cell)]
+    others = [cell for cell in first if not is_number(cell)]
+    if digits[:2] == ["0", "0"] and not is_number(rows[-1][0]):  # words joined to a matrix
+        del digits[0]
+    if not digits or not counts_up(digits):
+        return False
+    if len(digits) == 1:
+        return first == ["", "0"]
+    named = not others or not first[0] or any(map(is_usual_name, others))
+    decimals = sum(bool(re.search(r"\d[.,e]", cell)) for cell in rows[-1]) >= len(digits)
+    return named or len(digits) >= 8 or (decimals and (digits[0] == "0" or len(digits) >= 4))
 
 
 def _stands_out(table: list[list[str]], columns: list[int]) -> bool:
@@ -189,16 +304,3 @@ def _stands_out(table: list[list[str]], columns: list[int]) -> bool:
         labels and 4 * len(labels) <= labels.total() and table[0][at] not in labels
         for at, labels in zip(columns, below, strict=True)
     )
-
-
-def fitted(row: Row, width: int, path: Path) -> list[str]:
-    """A row's cells, padded to the table's width. A row that is too long is refused."""
-    line, cells = row
-    if len(cells) == width:
-        return cells
-    if any(map(str.strip, cells[width:])):
-        raise ShadowsError(
-            f"{path}: line {line} has {len(cells)} cells, not {width}. Put quotation marks around "
-            "a cell that holds the separator, and double any quotation mark inside it."
-        )
-    return (cells + [""] * width)[:width]

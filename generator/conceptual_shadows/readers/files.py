@@ -6,13 +6,16 @@ import gzip
 import io
 import json
 import lzma
+import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
@@ -25,6 +28,35 @@ PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 SURPRISES = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 MAX_DEFLATE_RATIO = 1032
+MAX_THREADS = 4
+EXPORT = "Export a table as Parquet or CSV, or vectors with numpy.savez(FILE, words=…, vectors=…)."
+NOT_READ = {
+    rb"\x80[\x02-\x05]|ccopy_reg\n|\(dp\d\n": (
+        "is a pickle, which can run code, so it is not opened. If you trust it and gensim wrote "
+        'it, export it: python -c "from gensim.utils import SaveLoad; m = SaveLoad.load({path!r}); '
+        "getattr(m, 'wv', m).save_word2vec_format('vectors.bin', binary=True)\""
+    ),
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html[^\n]*>\s*[<\n]|\?xml )": (
+        "this is a web page, not vectors or a table. The download failed: fetch the file again "
+        "from its direct link."
+    ),
+    rb"version https://git-lfs": "is a Git LFS pointer, not the file itself. Run: git lfs pull",
+    rb"(?s).{257}ustar[\0 ][0 ]": "is a tar archive. Unpack it and name the file inside.",
+    rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "is packed with zstd, 7z or RAR. Unpack it first.",
+    rb"\xd0\xcf\x11\xe0|%PDF-|\{\\rtf": 'is an office document. Save it as "CSV UTF-8".',
+    rb"\x89HDF": f"is in HDF5 format. {EXPORT}",
+    rb"GGUF[\x01-\x09]\0": f"is in GGUF format. {EXPORT}",
+    rb"%%Matrix[Mm]arket": f"is in Matrix Market format. {EXPORT}",
+    rb"SQLite format 3\0": f"is an SQLite database. {EXPORT}",
+    rb"ARROW1\0|\xff{4}..\0\0": f"is in Arrow's own format (Feather). {EXPORT}",
+    rb"RD[AX][23]\n|X\n\0\0\0": "is in R's own format. Export it with write.csv.",
+    rb"MATLAB \d\.\d MAT": "is in MATLAB's own format. Export it with writetable.",
+}
+UTF16 = re.compile(rb"\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4}")
+CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def on_disk(path: Path) -> tuple[Path, str | None]:
@@ -107,6 +139,36 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def open_text(path: Path) -> Iterator[IO[str]]:
     with open_bytes(path) as file:
         yield io.TextIOWrapper(file, encoding="utf-8-sig")
+
+
+def opening(path: Path) -> bytes:
+    """The first bytes of a file that should be text or Parquet. Other formats are named."""
+    with open_bytes(path) as file:
+        start = file.read(4096)
+    for signature, problem in NOT_READ.items():
+        if re.match(signature, start):
+            raise ShadowsError(f"{path}: {problem.format(path=str(on_disk(path)[0]))}")
+    if UTF16.match(start):
+        raise not_utf8(path)
+    if len(CONTROL.findall(start)) > max(2, len(start) // 50) and not start.startswith(b"PAR1"):
+        raise ShadowsError(
+            f"{path}: is binary data in no format that is read here. If it is raw float32, which "
+            "does not record its shape, convert it: numpy.save('vectors.npy', "
+            f"numpy.fromfile({path.name!r}, 'float32').reshape(-1, DIMENSIONS))"
+        )
+    return start
+
+
+def in_parallel(parse: Callable[[Item], Result], blocks: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, on several cores, and with only a few blocks in memory."""
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
+    waiting: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for number, block in enumerate(blocks):
+            waiting.append(pool.submit(parse, block))
+            if len(waiting) > threads + 1 or not number:  # the first may be all that is wanted
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def read_json(path: Path) -> Any:

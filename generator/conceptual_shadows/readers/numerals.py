@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"})
+PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 CURRENCY = r"(?:[A-Z]{0,2}[$¢£¥₠-₿]|[A-Z]{3}(?= ))"
 NUMERAL = re.compile(
     rf"(?P<sign>[-+(]?)(?P<currency>{CURRENCY}?) ?(?P<inner>-?)"
@@ -28,8 +29,17 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    parts = _parts(cell)
-    return bool(parts and _marks(parts))
+    return bool(PLAIN.fullmatch(cell) or ((parts := _parts(cell)) and _marks(parts)))
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    kinds = [is_number(cell) for cell in cells if not is_missing(cell)]
+    return 2 * sum(kinds) > len(kinds)
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Whether the cells number rows or columns, from 0 or from 1."""
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))
 
 
 def parse_numbers(

@@ -1,205 +1,420 @@
-"""Tables as people save them: CSV, TSV, JSON Lines or Parquet, with a header or without."""
+"""The one reader of tables: CSV and its kin, JSON, JSON Lines, Parquet and folders of Parquet.
+
+table = open_table(path)                           # reads only the first rows
+text = table.choose(role, setting)                 # see roles.py
+for vectors in table.matrices([column]): ...       # float32, a batch at a time
+table.read(other_columns)                          # a typed Arrow table
+table.report(rows, f"texts from {text}", used=[text, column])
+"""
 
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from conceptual_shadows.errors import ShadowsError, did_you_mean
-from conceptual_shadows.readers import delimited
-from conceptual_shadows.readers.files import damaged, open_bytes, open_text, reading
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.progress import say
+from conceptual_shadows.readers import roles
+from conceptual_shadows.readers.delimited import BLOCK_CHARACTERS, Dialect, find_dialect
+from conceptual_shadows.readers.files import damaged, open_bytes, open_text, opening, reading
 from conceptual_shadows.readers.numerals import parse_numbers
+from conceptual_shadows.readers.roles import Choice, Column, Role
 
 MAX_CELLS = 50_000_000
-REMARK_LINE = f"(?m)^({'|'.join(delimited.REMARKS)}).*"
+SAMPLE_ROWS = 1000
+SAMPLE_CELLS = 50_000
+BATCH_VALUES = 1 << 20
+JSON_REMARK = r"(?m)^[ \t]*(#|//|```).*"
+
+Arrays = list[Any]  # some rows, as an Arrow array for each column asked for
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns are addressed by position, or by name in any letter case and spacing."""
-
     path: Path
-    names: list[str] | None
-    columns: list[list[str]] = field(repr=False)  # every cell as text
-    lines: Sequence[int] = field(repr=False)  # where each row starts in the file
-    separator: str | None = None  # None for JSON and Parquet
-    typed: frozenset[int] = frozenset()  # columns that the file itself stores as numbers
+    source: Callable[..., Iterator[Arrays]] = field(repr=False)  # takes the columns' positions
+    columns: list[Column] = field(default_factory=list)  # without those that are wholly empty
+    dialect: Dialect | None = None  # None for JSON and Parquet
+    height: int | None = None  # where the file states it, or all rows were read
 
-    def __len__(self) -> int:
-        return len(self.lines)
+    @property
+    def has_header(self) -> bool:
+        return any(column.name for column in self.columns)
 
-    def find(self, *names: str) -> int | None:
-        """The position of the first of these names that the header has."""
-        have = [delimited.plain_name(name) for name in self.names or []]
-        return next((have.index(n) for n in map(delimited.plain_name, names) if n in have), None)
+    def choose(
+        self, role: Role, given: Choice = None, taken: Collection[Column | None] = ()
+    ) -> Column:
+        return roles.choose(self.path, self.columns, role, given, taken)
 
-    def position(self, column: int | str) -> int:
-        at = self.find(column) if isinstance(column, str) else column
-        if at is not None and 0 <= at < len(self.columns):
-            return at
-        hint = did_you_mean(str(column), self.names or [], 1)
-        have = (
-            f"Its columns are: {', '.join(self.names[:30])}" if self.names else "It has no header"
-        )
-        raise ShadowsError(f"{self.path}: has no column {column!r}.{hint} {have}.")
+    def batches(self, columns: Sequence[Column], floats: bool = False) -> Iterator[Arrays]:
+        """The rows in order, a few megabytes at a time. A text file's cells are text.
 
-    def texts(self, column: int | str) -> list[str]:
-        return self.columns[self.position(column)]
+        `floats` lets it give all columns but the first as float32, which is faster.
+        """
+        source = partial(self.source, floats=True) if floats and self.dialect else self.source
+        with _parsing(self.path):
+            yield from (batch for batch in source([c.at for c in columns]) if len(batch[0]))
 
-    def numbers(self, column: int | str) -> np.ndarray:
-        """Float64, NaN for an empty cell. A cell that is ambiguous or no number is refused."""
-        at = self.position(column)
-        if at in self.typed:
-            values = np.array([float(cell or "nan") for cell in self.columns[at]])
+    def matrices(self, columns: Sequence[Column]) -> Iterator[np.ndarray]:
+        """One column of vectors, or a column for each dimension, as batches of float32 rows."""
+        row, width = 0, None
+        for batch in self.batches(columns):
+            matrix = self.to_matrix(batch, row, width)
+            row, width = row + len(matrix), matrix.shape[1]
+            yield matrix
+
+    def to_matrix(self, arrays: Arrays, row: int = 0, width: int | None = None) -> np.ndarray:
+        """A batch that starts at `row` as float32. Values that are not finite are kept."""
+        from pyarrow import compute
+
+        if len(arrays) > 1:
+            return np.array([self._floats(array, row, 1) for array in arrays]).T
+        lists = _split_vectors(arrays[0]) if _stored(arrays[0].type) == "text" else arrays[0]
+        lengths = compute.list_value_length(lists).fill_null(0).to_numpy()
+        width = width or int(np.bincount(lengths).argmax())
+        if (odd := np.flatnonzero(lengths != width)).size:
+            raise ShadowsError(
+                f"{self.place(row + odd[0])} has {lengths[odd[0]]} values, not {width}. Correct "
+                "or remove the row."
+            )
+        return self._floats(lists.flatten(), row, width).reshape(len(lists), width)
+
+    def read(self, columns: Sequence[Column]) -> Any:
+        """Whole columns as an Arrow table. A text file's numbers and ISO dates get their types."""
+        import pyarrow
+        from pyarrow import compute
+
+        arrays = self._arrays(columns)
+        for at, column in enumerate(columns):
+            if _stored(arrays[at].type) == "text" and (self.dialect or not column.is_numeric):
+                cells = compute.if_else(compute.equal(arrays[at], ""), None, arrays[at])
+                with suppress(ShadowsError, pyarrow.ArrowInvalid):
+                    if column.is_numeric:
+                        numbers = self.numbers(replace(column, cells=as_texts(cells)))
+                        arrays[at] = pyarrow.array(numbers, mask=np.isnan(numbers))
+                    else:
+                        arrays[at] = cells.cast("timestamp[us]")
+        return pyarrow.table(arrays, [column.name or str(column) for column in columns])
+
+    def whole(self, tidy: bool = True) -> "Table":
+        """The table with every cell in its columns, and without a last row of totals.
+
+        `tidy` trims the cells and gives accents and spaces their usual form.
+        """
+        columns = []
+        for column, array in zip(self.columns, self._arrays(self.columns, MAX_CELLS), strict=True):
+            with _parsing(self.path):
+                cells = list(map(as_typed, as_texts(array))) if tidy else as_texts(array)
+            columns.append(
+                Column(column.at, column.name, cells, column.stored and _stored(array.type))
+            )
+        if len(columns[0].cells) > 2 and self._ends_in_totals(columns):
+            columns = [replace(column, cells=column.cells[:-1]) for column in columns]
+        return replace(self, columns=columns, height=len(columns[0].cells))
+
+    def numbers(self, column: Column) -> np.ndarray:
+        """Its cells as float64, NaN where empty. One that is ambiguous or no number is refused."""
+        if column.stored == "number":
+            values = np.array([float(cell or "nan") for cell in column.cells])
             return np.where(np.isfinite(values), values, np.nan)
-        return parse_numbers(self.columns[at], self.place, commas_likely=self.separator == ";")
-
-    def is_numeric(self, column: int | str) -> bool:
-        """Whether most of the column's filled cells are numbers."""
-        return delimited.mostly_numbers(self.texts(column)[:: len(self) // 500 + 1])
+        semicolons = self.dialect is not None and self.dialect.separator == ";"
+        return parse_numbers(column.cells, self.place, commas_likely=semicolons)
 
     def place(self, row: int) -> str:
         """The start of a message about a row."""
-        return f"{self.path}: {'line' if self.separator else 'record'} {self.lines[row]}"
+        where = f"line {self.dialect.line_of(row)}" if self.dialect else f"row {row + 1}"
+        return f"{self.path}: {where}"
+
+    def report(self, rows: int, *findings: str, used: Collection[Column | None]) -> None:
+        """Print one line on what was read, which names the columns of numbers that were not."""
+        taken = set(used)
+        left = [str(c) for c in self.columns if c not in taken and (c.is_numeric or c.is_vector)]
+        more = f" and {len(left) - 6:,} more" * (len(left) > 6)
+        unused = f"not used: {', '.join(left[:6])}{more}" if left else ""
+        say(f"{self.path.name}: " + "; ".join(filter(None, [f"{rows:,} rows", *findings, unused])))
+
+    def _arrays(self, columns: Sequence[Column], limit: float = np.inf) -> Arrays:
+        import pyarrow
+
+        batches, cells = [], 0
+        for batch in self.batches(columns):
+            batches.append(batch)
+            if max(cells := cells + len(batch[0]), self.height or 0) * len(columns) > limit:
+                raise ShadowsError(
+                    f"{self.path}: has more than {limit:,} cells. Keep only the rows and columns "
+                    "needed."
+                )
+        arrays = []
+        for chunks in zip(*batches, strict=True):
+            try:  # JSON's types may change from one batch to the next
+                parts = [pyarrow.table([chunk], ["cells"]) for chunk in chunks]
+                arrays.append(pyarrow.concat_tables(parts, promote_options="permissive")[0])
+            except pyarrow.ArrowException:
+                arrays.append(pyarrow.chunked_array(map(as_texts, chunks), pyarrow.string()))
+        return arrays
+
+    def _floats(self, array: Any, row: int, per_row: int) -> np.ndarray:
+        import pyarrow
+
+        with suppress(pyarrow.ArrowInvalid):
+            return array.cast(pyarrow.float32(), safe=False).to_numpy(zero_copy_only=False)
+        values = np.empty(len(array), np.float32)
+        for at, cell in enumerate(as_texts(array)):
+            try:  # nobody groups the thousands of a vector's values, so a comma is a decimal mark
+                values[at] = float(cell.replace(",", ".").replace("−", "-").replace("–", "-"))
+            except ValueError:
+                remedy = "Correct or remove the row; numbers are written like -0.25."
+                if cell == "...":
+                    remedy = "NumPy left values out when it printed them: save vector.tolist()."
+                raise ShadowsError(
+                    f"{self.place(row + at // per_row)} holds "
+                    f"{repr(cell[:40]) if cell else 'nothing'} where a number should be. {remedy}"
+                ) from None
+        return values
+
+    def _ends_in_totals(self, columns: list[Column]) -> bool:
+        if any(roles.plain_name(column.cells[-1]) in ("total", "sum") for column in columns):
+            for column in columns:
+                with suppress(ShadowsError):
+                    values = self.numbers(column)
+                    if np.isclose(np.nansum(values[:-1]), values[-1]):
+                        return True
+        return False
 
 
-def read_table(path: str | Path, tidy: bool = True) -> Table:
-    """`tidy` trims the cells and gives accents and spaces their usual form."""
+def open_table(path: str | Path, header: bool | None = None) -> Table:
+    """The content tells the format. `header` says whether a text file has one, if that is known."""
     path = Path(path)
-    with open_bytes(path) as file:
-        start = file.read(4096)
-    if start.startswith(b"PAR1"):
-        table = _read_parquet(path)
-    else:
-        table = _read_json(path) if is_json(start) else _without_total(_read_delimited(path))
-    if tidy:
-        for column in table.columns:
-            column[:] = map(as_typed, column)
-    return table
+    with _parsing(path):
+        if path.is_dir() or is_parquet(start := opening(path)):
+            table, names = _open_parquet(path)
+        elif is_json(start):
+            table, names = _open_json(path)
+        else:
+            dialect = find_dialect(path, header)
+            table = Table(path, dialect.batches, dialect=dialect)
+            names = dialect.names or [""] * dialect.width
+        columns = _sampled(table, names)
+    if not columns or not columns[0].cells:
+        raise ShadowsError(f"{path}: has no rows. Check the path, or save the file again.")
+    return replace(table, columns=columns)
+
+
+def table_of(path: Path, columns: dict[str, list[Any]]) -> Table:
+    """Python values as a table. `path` names it in messages."""
+    arrays = list(map(_array, columns.values()))
+    table = Table(path, lambda wanted: iter([[arrays[at] for at in wanted]]))
+    return replace(table, columns=_sampled(table, list(columns)))
+
+
+def is_parquet(start: bytes) -> bool:
+    return start.startswith(b"PAR1") and not re.match(rb"PAR1[ -~\t\r\n]{4}", start)
+
+
+def is_json(start: bytes) -> bool:
+    content = re.sub(JSON_REMARK.encode(), b"", start.removeprefix(b"\xef\xbb\xbf"))
+    return bool(re.match(rb'\s*(\[\s*)?\{\s*"([^"\\\n]|\\.)*"\s*:', content))
 
 
 def as_typed(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().replace("\xa0", " "))
 
 
-def is_json(start: bytes) -> bool:
-    content = re.sub(REMARK_LINE.encode(), b"", start.removeprefix(b"\xef\xbb\xbf"))
-    return bool(re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', content))
+def as_texts(array: Any) -> list[str]:
+    """Any Arrow array's cells as text. Bytes that are not UTF-8 become escapes."""
+    return [cell if type(cell) is str else _text(cell) for cell in array.to_pylist()]
 
 
-def _without_total(table: Table) -> Table:
-    """A last row that is called "Total" and adds up a column is no data."""
-    if len(table) > 2 and any(
-        delimited.plain_name(c[-1]) in ("total", "sum") for c in table.columns
-    ):
-        for at in filter(table.is_numeric, range(len(table.columns))):
-            with suppress(ShadowsError):
-                values = table.numbers(at)
-                if np.isclose(np.nansum(values[:-1]), values[-1]):
-                    return replace(
-                        table, columns=[c[:-1] for c in table.columns], lines=table.lines[:-1]
-                    )
-    return table
-
-
-def _read_delimited(path: Path) -> Table:
-    shape = delimited.find_shape(path)
-    with open_text(path) as file:
-        quoted = not delimited.quotes_are_text(file, shape)
-    cells: list[str] = []
-    lines = []
-    with open_text(path) as file:
-        # A quotation that never closes swallows the last, extra line.
-        for row in delimited.rows_of(chain(file, ["\n", "\0"]), shape.separator, quoted):
-            if row[0] >= shape.first_line:
-                cells += delimited.fitted(row, shape.width, path)
-                lines.append(row[0])
-                _check_size(path, len(cells))
-    if row[1] != ["\0"]:
-        raise ShadowsError(
-            f"{path}: line {row[0]} opens a quotation that never closes. Close it, and double "
-            "any quotation mark inside a quoted cell."
-        )
-    columns = [cells[at : -shape.width : shape.width] for at in range(shape.width)]
-    used = [
-        at
-        for at, cells in enumerate(columns)
-        if any(map(str.strip, cells)) or (shape.names and shape.names[at])
-    ]
-    names = shape.names and [shape.names[at] for at in used]
-    return Table(path, names, [columns[at] for at in used], lines[:-1], shape.separator)
-
-
-def _read_json(path: Path) -> Table:
-    with open_text(path) as file:
-        text = file.read()
-    text = re.sub(REMARK_LINE, "", text)
-    whole = text.lstrip().startswith("[")
-    records: list[Any] = []
-    lines: list[int] = []
-    for line, part in enumerate([text] if whole else text.split("\n"), 1):
-        try:
-            values = json.loads(part) if whole else [json.loads(part)] if part.strip() else []
-        except (ValueError, RecursionError) as error:
-            where = f"line {line + getattr(error, 'lineno', 1) - 1}"
-            raise ShadowsError(
-                f"{path}: {where} is not JSON ({getattr(error, 'msg', error)}). Write one "
-                'record on each line, such as {"text": "Fine.", "score": 4}.'
-            ) from error
-        records += values
-        lines += range(line, line + len(values))
-    for line, record in zip(lines, records, strict=True):
-        if not isinstance(record, dict):
-            raise ShadowsError(f"{path}: record {line} has no named fields. Remove it.")
-    names = list(dict.fromkeys(name for record in records for name in record))
-    _check_size(path, len(names) * len(records))
-    return _typed(path, {name: [record.get(name) for record in records] for name in names}, lines)
+def _text(value: Any) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return "" if value is None else str(value).encode(errors="backslashreplace").decode()
 
 
 @contextmanager
-def open_parquet(path: Path) -> Iterator[Any]:
+def _parsing(path: Path) -> Iterator[None]:
     import pyarrow
-    from pyarrow.parquet import ParquetFile
 
-    with reading(path), open_bytes(path) as file:
+    with reading(path), np.errstate(over="ignore"):
         try:
-            yield ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
-        except (pyarrow.ArrowException, OverflowError, UnicodeError) as error:
+            yield
+        except (pyarrow.ArrowException, OverflowError) as error:
             raise damaged(path, error) from error
 
 
-def _read_parquet(path: Path) -> Table:
-    with open_parquet(path) as file:
-        _check_size(path, file.metadata.num_rows * file.metadata.num_columns)
-        table = file.read()
-        table.validate(full=True)
-        return _typed(path, table.to_pydict(), range(1, len(table) + 1))
+def _stored(kind: Any) -> Any:
+    from pyarrow import types
+
+    def is_number(kind: Any) -> bool:
+        return types.is_floating(kind) or types.is_integer(kind) or types.is_decimal(kind)
+
+    if "list" in str(kind).partition("<")[0]:
+        return "vector" if is_number(kind.value_type) else "other"
+    is_text = re.fullmatch("(large_|fixed_size_)?(string|binary).*|null", str(kind))
+    return "number" if is_number(kind) else "text" if is_text else "other"
 
 
-def _typed(path: Path, columns: dict[str, list[Any]], lines: Sequence[int]) -> Table:
-    if not lines or not columns:
-        raise ShadowsError(f"{path}: has no rows. Check the path, or save the file again.")
-    typed = frozenset(
-        at
-        for at, values in enumerate(columns.values())
-        if all(value is None or type(value) in (int, float) for value in values)
-    )
-    texts = [
-        ["" if v is None else str(v).encode(errors="replace").decode() for v in values]
-        for values in columns.values()
-    ]
-    return Table(path, [name.strip() for name in columns], texts, lines, typed=typed)
+def _sampled(table: Table, names: Sequence[str]) -> list[Column]:
+    """The columns with their first cells."""
+    height = min(max(SAMPLE_CELLS // max(len(names), 1), 20), SAMPLE_ROWS)
+    step = 16 if table.height else len(names) or 1  # each open Parquet column holds its own pages
+    columns = []
+    for left in range(0, len(names), step):
+        some = range(left, min(left + step, len(names)))
+        batches = table.source(some)
+        first = next((batch for batch in batches if len(batch[0])), None)
+        getattr(batches, "close", bool)()
+        for at, array in zip(some, first or [], strict=False):
+            stored = None if table.dialect else _stored(array.type)
+            cells = as_texts(array[: 5 if stored == "vector" else height])
+            if names[at] or any(map(str.strip, cells)):
+                columns.append(Column(at, _text(names[at]).strip(), cells, stored))
+    return columns
 
 
-def _check_size(path: Path, cells: int) -> None:
-    if cells > MAX_CELLS:
+def _split_vectors(cells: Any) -> Any:
+    """Vectors written as text, as lists of their numbers' text."""
+    from pyarrow import compute
+
+    cells = cells.cast("string")
+    if compute.any(compute.match_substring(cells, "(")).as_py():
+        cells = compute.replace_substring_regex(cells, roles.WRAPPERS + r"|\)", " ")
+    for mark in ",;":
+        cells = compute.replace_substring(cells, mark, " ")
+    cells = compute.ascii_trim(cells, "[](){} \t\n")
+    return compute.ascii_split_whitespace(compute.if_else(compute.equal(cells, ""), None, cells))
+
+
+def _open_parquet(path: Path) -> tuple[Table, list[str]]:
+    from pyarrow.parquet import ParquetFile
+
+    parts = [path]
+    if path.is_dir():
+        inside = [file.relative_to(path) for file in path.rglob("*.parquet") if file.is_file()]
+        inside.sort(key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
+        parts = [path / file for file in inside if not any(p[0] in "._" for p in file.parts)]
+    if not parts:
+        raise ShadowsError(f"{path}: is a folder without .parquet files. Name the table itself.")
+
+    def files() -> Iterator[Any]:
+        for part in parts:
+            with _parsing(part), open_bytes(part) as content:
+                known = kept.get(part)
+                yield ParquetFile(content, metadata=known, buffer_size=1 << 16, pre_buffer=False)
+
+    kept: dict[Path, Any] = {}
+    schemas = []
+    for part, file in zip(parts, files(), strict=True):
+        kept[part] = file.metadata
+        schemas.append(file.schema_arrow.names)
+    names = schemas[0]
+    for part, schema in zip(parts, schemas, strict=True):
+        if sorted(schema) != sorted(set(names)):
+            raise ShadowsError(
+                f"{part}: has two columns of one name, or other columns than the first part. Save "
+                "it again."
+            )
+
+    def batches(columns: Sequence[int]) -> Iterator[Arrays]:
+        wanted = [names[at] for at in columns]
+        height = min(max(BATCH_VALUES // (16 * len(wanted)), 256), 2048)
+        with closing(files()) as opened:  # type: ignore[type-var]
+            for file in opened:
+                rows = 0
+                for group in range(file.num_row_groups):
+                    for batch in file.iter_batches(height, [group], wanted, use_threads=False):
+                        batch.validate(full=True)
+                        rows += len(batch)
+                        yield [_plain_array(batch.column(name)) for name in wanted]
+                if rows != file.metadata.num_rows:
+                    raise damaged(path, "its columns differ in length")
+
+    return Table(path, batches, height=sum(part.num_rows for part in kept.values())), names
+
+
+def _plain_array(array: Any) -> Any:
+    """A tensor column as its lists, and a categorical one as its values."""
+    array = getattr(array, "storage", array)
+    return array.dictionary_decode() if hasattr(array, "dictionary_decode") else array
+
+
+def _open_json(path: Path) -> tuple[Table, list[str]]:
+    with open_text(path) as file:
+        lines = list(islice((t for t in file if re.sub(JSON_REMARK, "", t).strip()), 2))
+    if len(lines) < 2 or not (lines[0].rstrip().endswith("}") and lines[0].lstrip()[0] == "{"):
+        with open_text(path) as file:
+            columns = _json_columns(path, _parse_json(path, file.read(), 1))
+        return table_of(path, columns), list(columns)
+
+    def blocks() -> Iterator[list[dict[str, Any]]]:
+        line = 1
+        with open_text(path) as file:
+            while block := file.readlines(BLOCK_CHARACTERS):
+                values = (_parse_json(path, text, at) for at, text in enumerate(block, line))
+                yield _records(path, (value for value in values if value is not None))
+                line += len(block)
+
+    def batches(columns: Sequence[int]) -> Iterator[Arrays]:
+        for records in blocks():
+            yield [_array([record.get(names[at]) for record in records]) for at in columns]
+
+    names = list(dict.fromkeys(name for record in next(blocks()) for name in record))
+    return Table(path, batches), names
+
+
+def _parse_json(path: Path, text: str, line: int) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    try:
+        return json.loads(re.sub(JSON_REMARK, "", text).rstrip() or "null")
+    except (ValueError, RecursionError) as error:
         raise ShadowsError(
-            f"{path}: has more than {MAX_CELLS:,} cells. Keep only the rows and columns needed."
-        )
+            f"{path}: line {line + getattr(error, 'lineno', 1) - 1} is not JSON "
+            f"({getattr(error, 'msg', error)}). Write one record on each line, such as "
+            '{"text": "Fine.", "score": 4}.'
+        ) from error
+
+
+def _json_columns(path: Path, data: Any) -> dict[str, list[Any]]:
+    """Of records, of a mapping from words to numbers or vectors, or of columns by their names."""
+    if isinstance(data, dict):
+        values = list(data.values())
+        firsts = [value[0] if isinstance(value, list) and value else value for value in values]
+        if all(type(first) in (int, float) for first in firsts):
+            return {"word": list(data), "value": values}
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return data
+        if all(isinstance(value, dict) for value in values):  # as pandas writes by default
+            rows = list(values[0])
+            index = {} if all(map(str.isdigit, rows)) else {"index": rows}
+            return index | {name: [cells.get(row) for row in rows] for name, cells in data.items()}
+    records = _records(path, data if isinstance(data, list) else [data])
+    names = dict.fromkeys(name for record in records for name in record)
+    if len(names) * len(records) > MAX_CELLS:
+        raise ShadowsError(f"{path}: has more than {MAX_CELLS:,} cells. Save it as JSON Lines.")
+    return {name: [record.get(name) for record in records] for name in names}
+
+
+def _records(path: Path, values: Iterable[Any]) -> list[dict[str, Any]]:
+    records = list(values)
+    for record in records:
+        if not isinstance(record, dict):
+            raise ShadowsError(f"{path}: {record!r:.40} has no named fields. Remove it.")
+    return records
+
+
+def _array(values: list[Any]) -> Any:
+    import pyarrow
+
+    try:
+        return pyarrow.array(values)
+    except (pyarrow.ArrowException, OverflowError, UnicodeError):  # values of several types
+        return pyarrow.array(map(_text, values), pyarrow.string())

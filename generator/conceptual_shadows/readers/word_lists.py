@@ -1,30 +1,42 @@
 """Users' lists of words or phrases."""
 
+import csv
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.delimited import WORD_COLUMNS, plain_name, rows_of
-from conceptual_shadows.readers.files import not_utf8, open_bytes, open_text
-from conceptual_shadows.readers.tables import Table, as_typed, is_json, read_table
+from conceptual_shadows.progress import say
+from conceptual_shadows.readers.delimited import find_dialect
+from conceptual_shadows.readers.files import open_text, opening, suffix_of
+from conceptual_shadows.readers.roles import WORD_NAMES, Choice, check_varied, plain_name, word_role
+from conceptual_shadows.readers.tables import Table, as_typed, is_json, is_parquet, open_table
 
 MAX_CHARACTERS = 1 << 28
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\S)")
-COMMENT = re.compile(r"^ *(#+ |```).*", re.MULTILINE)
+COMMENT = re.compile(r"^ *(#+ |// |```).*\n?", re.MULTILINE)
+HEADER = re.compile(f"({'|'.join(WORD_NAMES)})(counts?|freq|frequency)?")
+WITH_COUNT = re.compile(r"(.+?)[ \t]+-?\d[\d.e+-]*\s*")
+INNER_MARK = r"(?<!\d){0}(?=.)|{0}(?=\D)"  # not the comma of 1,000
 
 
-def read_words(path: str | Path) -> list[str]:
-    """Each word once, in order: one on each line, separated by commas, or a table's column."""
+def read_words(
+    path: str | Path, column: Choice = None, setting: str = "word_column = {}"
+) -> list[str]:
+    """Each word once, in order. `setting` tells the user how to choose a table's `column`."""
     path = Path(path)
-    with open_bytes(path) as file:
-        start = file.read(4096)
-    if start.startswith(b"PAR1") or is_json(start):
-        table = read_table(path)
-        entries = table.texts(word_column(table) or 0)
-    else:
+    entries: Sequence[str] | None = None if column is not None else json_words(path)
+    if entries is None and (table := as_table(path, surely=column is not None)):
+        table, role = table.whole(), word_role(setting)
+        chosen = table.choose(role, column)
+        if column is None and len(set(chosen.cells)) == 1:
+            check_varied(path, chosen.cells, chosen, setting)
+        table.report(len(chosen.cells), f"words from {chosen}", used=[chosen])
+        entries = chosen.cells
+    elif entries is None:
         entries = _typed_entries(path)
     words = list(dict.fromkeys(filter(None, map(as_typed, entries))))
     if not words:
@@ -32,53 +44,110 @@ def read_words(path: str | Path) -> list[str]:
     return words
 
 
-def word_column(table: Table) -> int | None:
-    """The column that is named like one of words, or else the first that is not numbers."""
-    named = table.find(*WORD_COLUMNS, "label", "name", "text")
-    if named is not None and not table.is_numeric(named):
-        return named
-    return next((at for at in range(len(table.columns)) if not table.is_numeric(at)), named)
-
-
 def read_list_text(path: Path) -> str:
+    opening(path)
     with open_text(path) as file:
         text = "".join(islice(iter(lambda: file.read(1 << 20), ""), (MAX_CHARACTERS >> 20) + 1))
     if len(text) > MAX_CHARACTERS:
         raise ShadowsError(f"{path}: has over {MAX_CHARACTERS:,} characters. Is it a word list?")
-    if "\0" in text[:4]:
-        raise not_utf8(path)
     return text
 
 
+def as_table(path: Path, surely: bool = False) -> Table | None:
+    """None for a plain list. Commas alone make no table, since phrases hold them too."""
+    start = opening(path)
+    if surely or is_parquet(start) or is_json(start):
+        return open_table(path)
+    try:
+        dialect = find_dialect(path)
+    except ShadowsError:  # such as one line with "token" in it, which is no header without rows
+        return None
+    if dialect.width == 1 or not (dialect.even or dialect.names):
+        return None
+    if dialect.separator == " ":
+        return open_table(path) if dialect.escaped else None
+    try:
+        table = open_table(path)
+    except ShadowsError:
+        if suffix_of(path) in (".csv", ".tsv") and dialect.names:
+            raise
+        return None
+    numeric = [column.is_numeric for column in table.columns]
+    marked = dialect.names or dialect.separator == "\t" or (any(numeric) and not all(numeric))
+    return table if marked and (dialect.names or len(table.columns[0].cells) > 1) else None
+
+
+def json_words(path: Path) -> list[str] | None:
+    """A JSON list of words, or a mapping between words and numbers in either direction."""
+    if not re.match(rb"(\xef\xbb\xbf)?\s*[\[{]", opening(path)):
+        return None
+    with suppress(ValueError, RecursionError):  # the list may just start with [CLS]
+        data = json.loads(read_list_text(path))
+        if isinstance(data, dict) and all(type(n) in (int, float) for n in data.values()):
+            data = list(data)
+        elif isinstance(data, dict) and all(map(str.isdigit, data)):
+            data = list(data.values())
+        if isinstance(data, list) and all(isinstance(word, str | int) for word in data):
+            return [str(word).encode(errors="backslashreplace").decode() for word in data]
+    return None
+
+
+def is_heading(line: str) -> bool:
+    return bool(HEADER.fullmatch(plain_name(line)))
+
+
+def uncounted(lines: list[str]) -> list[str]:
+    """Without the counts that word2vec's and GloVe's lists carry."""
+    if len(lines) > 1 and all(map(WITH_COUNT.fullmatch, lines)):
+        bare = [match[1] for match in map(WITH_COUNT.fullmatch, lines) if match]
+        return bare if 2 * len(set(bare)) > len(lines) else lines  # not "item 1", "item 2"
+    return lines
+
+
 def _typed_entries(path: Path) -> list[str]:
-    text = read_list_text(path)
-    if text.lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):  # the list may just start with [CLS]
-            return [str(word) for word in json.loads(text)]
-    lines = [line for line in COMMENT.sub("", text).split("\n") if line.strip()]
-    counts = {mark: sum(mark in line.strip().rstrip(mark) for line in lines) for mark in "\t;,"}
-    separator = max(counts, key=lambda mark: counts[mark])
-    if 4 * counts[separator] > len(lines):
-        with suppress(ShadowsError):  # rows of any length are a plain list
-            table = read_table(path)
-            is_table = table.names or any(map(table.is_numeric, range(len(table.columns[:20]))))
-            if len(table) > 1 and is_table and (column := word_column(table)) is not None:
-                return table.texts(column)
-        entries = [cell for _, cells in rows_of(lines, separator) for cell in cells]
+    text = COMMENT.sub("", read_list_text(path)).strip()
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    gaps = [part.count("\n") + 1 for part in re.split(r"\n\s*\n", text, maxsplit=2)]
+    titles = gaps[0] if len(gaps) > 1 else 0  # the lines above the first empty one
+    header = 1 if len(lines) > 1 and is_heading(lines[0]) else 0
+    for at, line in enumerate(lines[1:4], 1):
+        set_apart = line.endswith(":") or (at == titles and len(gaps) == 2)
+        if not header and set_apart and is_heading(line) and " " in lines[0]:
+            header = at + 1
+    findings = [f"under the header {lines[header - 1]!r}"] if header else []
+    lines = [BULLET.sub("", line) for line in lines[header:]]
+    if separator := _find_separator(path, lines):
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        entries = [cell for row in rows for cell in row if cell.strip()]
+        findings.insert(0, f"separated by {separator!r}")
     else:
-        entries = [_unquoted(_without_separator(line.strip())) for line in lines]
-    entries = [BULLET.sub("", entry) for entry in entries]
-    header = next((at for at, e in enumerate(entries[:4]) if _is_header(e, entries[:at])), -1)
-    return entries[header + 1 :]
+        lines = [_unquoted(line.rstrip(",;") or line) for line in lines]
+        entries = uncounted(lines)
+        findings.insert(0, "one on each line" + ", before its count" * (entries != lines))
+    say(f"{path.name}: {len(entries):,} words or phrases, {', '.join(findings)}")
+    return entries
 
 
-def _is_header(entry: str, above: list[str]) -> bool:
-    """Such as "Word", on the first line or under a title."""
-    return plain_name(entry) in WORD_COLUMNS and all(" " in title for title in above)
-
-
-def _without_separator(line: str) -> str:
-    return line.rstrip(",;") or line
+def _find_separator(path: Path, lines: list[str]) -> str | None:
+    """What separates the entries within a line, if a line is not one phrase."""
+    bare = [re.sub(r'"[^"]+"', "x", line) for line in lines]
+    for mark in "\t;,":
+        inner = re.compile(INNER_MARK.format(mark))
+        counts = [len(inner.findall(line)) for line in bare]
+        holding = [line for line, count in zip(bare, counts, strict=True) if count]
+        if 4 * len(holding) <= len(lines):
+            continue
+        wrapped = any(line.endswith(mark) for line in holding)
+        unspaced = not any(f"{mark} " in line for line in holding) and all(counts[:-1])
+        long = 2 * sum(count > 1 for count in counts) > len(counts[:-1]) and all(counts[:-1])
+        if len(lines) == 1 or mark == "\t" or wrapped or unspaced or long:
+            return mark
+        if all(counts) or 2 * sum(counts) > 3 * len(lines):
+            raise ShadowsError(
+                f"{path}: {holding[0][:60]!r} could be one phrase or several entries. Put each "
+                f"phrase in quotation marks, or end each line of entries with {mark!r}."
+            )
+    return None
 
 
 def _unquoted(entry: str) -> str:

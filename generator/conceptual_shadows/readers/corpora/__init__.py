@@ -6,10 +6,10 @@ from pathlib import Path
 
 from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.corpora import columns, conll_u, docbin, plain, trees, word_tag
-from conceptual_shadows.readers.corpora.gold import Annotated, with_gold_tags
-from conceptual_shadows.readers.corpora.lines import numbered_lines
+from conceptual_shadows.readers.corpora import columns, formats
+from conceptual_shadows.readers.corpora.gold import Annotated, numbered_lines, with_gold_tags
 from conceptual_shadows.readers.files import suffix_of
+from conceptual_shadows.readers.roles import Choice
 
 Tokenize = Callable[[str], Sentence]
 SNIFFED_LINES = 200
@@ -18,7 +18,12 @@ NOTES = ("readme", "licen", "contributing", "stats.xml", "eval.log")
 
 
 def read_corpus(
-    path: Path, labels: Sequence[str], tokenize: Tokenize, column: str | None = None
+    path: Path,
+    labels: Sequence[str],
+    tokenize: Tokenize,
+    column: str | None = None,
+    word_column: Choice = None,
+    sentence_column: Choice = None,
 ) -> Iterator[Sentence]:
     """The sentences of a file, or of every file in a folder. The content decides the format.
 
@@ -27,7 +32,8 @@ def read_corpus(
     """
     empty = True
     for file in _files(path):
-        for sentence in with_gold_tags(_read(file, labels, tokenize), file, labels, column):
+        annotated = _read(file, labels, tokenize, word_column, sentence_column)
+        for sentence in with_gold_tags(annotated, file, labels, column):
             empty = False
             yield sentence
     if empty:
@@ -46,25 +52,31 @@ def _files(path: Path) -> list[Path]:
     )
 
 
-def _read(file: Path, labels: Sequence[str], tokenize: Tokenize) -> Iterator[Annotated]:
+def _read(
+    file: Path,
+    labels: Sequence[str],
+    tokenize: Tokenize,
+    word_column: Choice,
+    sentence_column: Choice,
+) -> Iterator[Annotated]:
     suffix = suffix_of(file)
     if suffix == ".spacy":
-        return docbin.read(file)
+        return formats.read_docbin(file)
     rest = numbered_lines(file)
     opening = list(islice(rest, SNIFFED_LINES))
     lines = chain(opening, rest)
     sample = [text for _, text in opening if text.strip() and not text.startswith("# ")]
-    if suffix == ".conllu" or conll_u.looks_like(sample):
-        return conll_u.read(lines, file)
-    if trees.looks_like(sample):
-        return trees.read(lines, file)
-    if mark := word_tag.find_mark(sample, labels):
-        return word_tag.read(lines, file, mark)
-    if shape := columns.find_shape(sample, labels):
-        return columns.read(lines, file, shape)
+    if suffix == ".conllu" or formats.is_conllu(sample):
+        return formats.read_conllu(lines, file)
+    if formats.is_trees(sample):
+        return formats.read_trees(lines, file)
+    if marking := formats.find_marking([text for _, text in opening], labels):
+        return formats.read_marked(lines, file, marking)
+    if grid := columns.find_grid(sample, labels):
+        return columns.read(lines, file, grid, word_column, sentence_column)
     if suffix in NOT_CORPORA:
         raise ShadowsError(
             f"{file}: this {suffix} file is not a corpus that can be read. Save it as CoNLL-U, as "
             "word/TAG text, as one word and its tag per line, or as plain text (.txt)."
         )
-    return plain.read(lines, tokenize)
+    return formats.read_plain(lines, tokenize)

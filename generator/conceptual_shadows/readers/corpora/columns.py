@@ -1,80 +1,118 @@
-"""One word a line with its tags beside it, as in CoNLL-2003 or a spreadsheet."""
+"""One word a line with its tags beside it, as in CoNLL-2003 or a spreadsheet.
+
+Empty lines and runs of spaces have a meaning here, so the lines are split as they come. The
+columns get their roles as in any other table.
+"""
 
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile, islice
+from dataclasses import dataclass, replace
+from itertools import dropwhile, islice, pairwise
 from pathlib import Path
 
-from conceptual_shadows.readers.corpora.gold import Annotated, spellings, tag_like
-from conceptual_shadows.readers.corpora.lines import Line, blocks, broken
+from conceptual_shadows.progress import say
+from conceptual_shadows.readers.corpora.gold import (
+    Annotated,
+    Line,
+    blocks,
+    broken,
+    spellings,
+    tag_like,
+)
+from conceptual_shadows.readers.delimited import is_badly_quoted
+from conceptual_shadows.readers.roles import Choice, Column, Role, candidates, choose
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
-WORD_HEADINGS = {"word", "words", "token", "tokens", "form", "text"}
+WORDS = Role("words", "word_column = {}", ["words?|tokens?|form", "text"], bool)
+SENTENCES = Role(
+    "sentence numbers",
+    "sentence_column = {}",
+    ["sent(ence)?(id|idx|index|no|nr|num|number)?"],
+    bool,
+    lambda column: False,
+)
 TITLE_LINES = 5
 MAX_COLUMNS = 30
+CONLL_2012_COLUMNS = 11  # and a further one for each verb of the sentence
 NEW_DOCUMENT = "-DOCSTART-"
 
 
 @dataclass(frozen=True)
-class Shape:
+class Grid:
     separator: str
-    width: int
-    word: int  # the words' column
     heading: list[str] | None
+    columns: list[Column]
+    known: dict[str, str]  # the tagger's tags
 
 
-def find_shape(sample: list[str], labels: Sequence[str]) -> Shape | None:
+def find_grid(sample: list[str], labels: Sequence[str]) -> Grid | None:
     """How the lines divide, if most have the same columns and one of those holds tags."""
     known = spellings(labels)
     for separator in SEPARATORS:
         rows = [row for text in sample if any(row := _fields(text[:2000], separator))]
         width, count = max(Counter(map(len, rows)).items(), key=lambda n: n[::-1], default=(0, 0))
+        if width > CONLL_2012_COLUMNS and sample[0].startswith("#begin document"):
+            rows = [row[:CONLL_2012_COLUMNS] for row in rows]
+            width, count = CONLL_2012_COLUMNS, len(rows)
         if not 2 <= width <= MAX_COLUMNS or 2 * count <= len(rows):
             continue
-        rows = [row for row in rows if len(row) == width]
+        rows = [row for row in rows if len(row) == width and row[0] != NEW_DOCUMENT]
         heading = next((row for row in rows[:TITLE_LINES] if _is_heading(row, known)), None)
-        table = list(zip(*rows[rows.index(heading) + 1 if heading else 0 :], strict=True))
-        if heading:
-            word = [name.lower() in WORD_HEADINGS for name in heading].index(True)
-        else:
-            word = next((n for n, column in enumerate(table) if _holds_words(column, known)), 0)
+        table = zip(*rows[rows.index(heading) + 1 if heading else 0 :], strict=True)
+        columns = [Column(at, heading[at] if heading else "", c) for at, c in enumerate(table)]
         # A few lines of prose can have a capital word in the same place.
-        if (heading or width == 2 or count > 3) and any(
-            _holds_tags(column, known) for column in table[:word] + table[word + 1 :]
-        ):
-            return Shape(separator, width, word, heading)
+        if (heading or width == 2 or count > 3) and any(_holds_tags(c, known) for c in columns):
+            return Grid(separator, heading, columns, known)
     return None
 
 
 def _is_heading(row: list[str], known: dict[str, str]) -> bool:
     names = {name.lower() for name in row if name}
-    return bool(names & WORD_HEADINGS) and not (names - {"pos"}) & known.keys() and len(names) > 1
+    named = candidates([Column(0, name, ()) for name in names], replace(WORDS, fits=SENTENCES.fits))
+    return bool(named) and not (names - {"pos"}) & known.keys() and len(names) > 1
 
 
-def _holds_words(column: Sequence[str], known: dict[str, str]) -> bool:
-    return not all(cell in ("", known.get(cell)) or cell.isdigit() for cell in column)
+def _holds_tags(column: Column, known: dict[str, str]) -> bool:
+    tags = [cell for cell in column.cells if tag_like(cell, known)]
+    return 4 * len(tags) >= 3 * len(column.cells) and any(map(str.isalpha, "".join(tags)))
 
 
-def _holds_tags(column: Sequence[str], known: dict[str, str]) -> bool:
-    tags = [cell for cell in column if tag_like(cell, known)]
-    return 4 * len(tags) >= 3 * len(column) and any(map(str.isalpha, "".join(tags)))
+def _holds_words(column: Column, known: dict[str, str]) -> bool:
+    """Not tags, numbers, ids or brackets, nor a document or a speaker, which stay the same."""
+    cells = column.cells
+    words = [cell for cell in cells if cell[:1].isalpha() and cell != known.get(cell)]
+    words = [word for word in words if not word[-1].isdigit()]
+    changes = sum(first != second for first, second in pairwise(cells))
+    return 4 * len(words) >= len(cells) and 2 * changes >= len(cells) - 1
 
 
-def read(lines: Iterable[Line], file: Path, shape: Shape) -> Iterator[Annotated]:
-    names = [name.upper() for name in shape.heading or map(str, range(1, shape.width + 1))]
-    if shape.heading:
-        body = dropwhile(lambda line: _fields(line[1], shape.separator) != shape.heading, lines)
+def _find_words(file: Path, grid: Grid, given: Choice) -> Column:
+    wordy = [column for column in grid.columns if _holds_words(column, grid.known)]
+    wordy = [column for column in wordy if not _holds_tags(column, grid.known)] or wordy
+    if wordy and all(column.is_numeric for column in grid.columns[: wordy[0].at]):
+        del wordy[1:]  # by CoNLL's convention the word comes first, and its lemma later
+    role = replace(WORDS, able=lambda column: not column.is_numeric, fits=wordy.__contains__)
+    return choose(file, grid.columns, role, given)
+
+
+def read(
+    lines: Iterable[Line], file: Path, grid: Grid, word_column: Choice, sentence_column: Choice
+) -> Iterator[Annotated]:
+    word, ids = _find_words(file, grid, word_column), None
+    if grid.heading:
+        body = dropwhile(lambda line: _fields(line[1], grid.separator) != grid.heading, lines)
         lines = islice(body, 1, None)
-    ids = next((n for n, name in enumerate(names) if name.startswith("SENT")), None)
-    if ids is not None:
-        lines = _parted_by_id(lines, shape.separator, ids)
-    for block in blocks(lines, file, " \t" + shape.separator):
-        if rows := list(_rows(block, file, shape)):
+    if sentence_column is not None or candidates(grid.columns, SENTENCES, [word]):
+        ids = choose(file, grid.columns, SENTENCES, sentence_column, [word])
+        lines = _parted_by_id(lines, grid.separator, ids.at)
+    say(f"{file.name}: words from {word}; sentences from {ids or 'empty lines'}")
+    others = {c.name.upper() or str(c.at + 1): c.at for c in grid.columns if c not in (word, ids)}
+    for block in blocks(lines, file, " \t" + grid.separator):
+        if rows := list(_rows(block, file, grid, word.at)):
             table = list(zip(*rows, strict=True))
-            tags = {name: table[n] for n, name in enumerate(names) if n not in (shape.word, ids)}
-            yield Annotated(list(table[shape.word]), [True] * len(rows), dict(tags))
+            tags = {name: table[at] for name, at in others.items()}
+            yield Annotated(list(table[word.at]), [True] * len(rows), dict(tags))
 
 
 def _parted_by_id(lines: Iterable[Line], separator: str, column: int) -> Iterator[Line]:
@@ -87,15 +125,20 @@ def _parted_by_id(lines: Iterable[Line], separator: str, column: int) -> Iterato
         yield number, text
 
 
-def _rows(block: list[Line], file: Path, shape: Shape) -> Iterator[list[str]]:
+def _rows(block: list[Line], file: Path, grid: Grid, word: int) -> Iterator[list[str]]:
+    width = len(grid.columns)
     for number, text in block:
-        row = _fields(text, shape.separator)
-        if text.startswith(NEW_DOCUMENT) or row == shape.heading:
+        row = _fields(text, grid.separator)
+        if text.startswith(NEW_DOCUMENT) or row == grid.heading:
             continue
-        if len(row) >= shape.width and row[shape.word] and not any(row[shape.width :]):
-            yield row[: shape.width]
+        if (
+            len(row) >= width
+            and row[word]
+            and (width == CONLL_2012_COLUMNS or not any(row[width:]))
+        ):
+            yield row[:width]
         elif not text.startswith("#"):
-            problem = f"needs a word and its tags in {shape.width} columns, as the others have."
+            problem = f"needs a word and its tags in {width} columns, as the others have."
             raise broken(file, number, f"{problem} Correct it, or start a comment with #.")
 
 
@@ -103,8 +146,9 @@ def _fields(text: str, separator: str) -> list[str]:
     if separator == " ":
         return text.split()
     cells = text.rstrip(" \t").split(separator)
-    # A spreadsheet quotes cells, but other programs write the token " as it is.
-    quoted = any(cell.strip() != '"' for cell in cells if '"' in cell) or f'"{separator}"' in text
-    if quoted and len(text) < csv.field_size_limit():
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    if '"' in text and len(text) < csv.field_size_limit():
+        # A spreadsheet quotes cells, but other programs write a token with " as it is.
+        unquoted = next(csv.reader([text + "\n"], delimiter=separator, skipinitialspace=True))
+        stray = separator == "\t" and any(map(is_badly_quoted, cells))
+        cells = cells if stray or "\n" in unquoted[-1] else unquoted
     return [cell.strip() for cell in cells]

@@ -34,8 +34,16 @@ def identify_embeddings(spec: str | Path) -> Provenance:
     return vector_file.identify(Path(source.place))
 
 
-def load_embeddings(spec: str | Path, labels: str | Path | None = None) -> Embeddings:
-    """Load every word. `labels` is a file with the word of each row, for a bare matrix."""
+def load_embeddings(
+    spec: str | Path,
+    labels: str | Path | None = None,
+    word_column: str | int | None = None,
+    vector_column: str | int | None = None,
+) -> Embeddings:
+    """Load every word. `labels` is a file with the word of each row, for a bare matrix.
+
+    The columns of a table, or of `labels`, need naming only where it leaves a choice.
+    """
     source = _locate(str(spec))
     word_file = Path(labels).expanduser() if labels else None
     if source.layer is not None:
@@ -47,7 +55,7 @@ def load_embeddings(spec: str | Path, labels: str | Path | None = None) -> Embed
             return input_table.load(source.place)
         if source.kind == "pipeline":
             return pipeline.load(source.place, word_file)
-        return vector_file.load(Path(source.place), word_file)
+        return vector_file.load(Path(source.place), word_file, word_column, vector_column)
 
 
 def _locate(spec: str) -> _Source:

@@ -12,7 +12,6 @@ import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.files import damaged, on_disk, open_bytes
-from conceptual_shadows.readers.vectors.promises import promised_rows
 from conceptual_shadows.readers.vectors.rows import (
     BLOCK_BYTES,
     MAX_LINE_BYTES,
@@ -20,6 +19,7 @@ from conceptual_shadows.readers.vectors.rows import (
     Rows,
     block_height,
     decode_words,
+    promised_rows,
 )
 
 NPY_MAGIC = b"\x93NUMPY"

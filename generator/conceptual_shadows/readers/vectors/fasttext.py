@@ -13,13 +13,13 @@ import numpy as np
 from conceptual_shadows.errors import ShadowsError, import_extra
 from conceptual_shadows.readers.files import damaged, open_bytes
 from conceptual_shadows.readers.vectors.arrays import fill
-from conceptual_shadows.readers.vectors.promises import promised_rows
 from conceptual_shadows.readers.vectors.rows import (
     MAX_NGRAM,
     MAX_VALUES,
     Rows,
     block_height,
     decode_words,
+    promised_rows,
 )
 
 MAGIC = struct.pack("<i", 793712314)  # the first models had none

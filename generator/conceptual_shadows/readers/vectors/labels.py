@@ -3,21 +3,31 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.delimited import USUAL_COLUMNS, plain_name
-from conceptual_shadows.readers.files import on_disk, open_bytes
-from conceptual_shadows.readers.tables import read_table
+from conceptual_shadows.progress import say
+from conceptual_shadows.readers import roles
+from conceptual_shadows.readers.files import on_disk, open_bytes, suffix_of
+from conceptual_shadows.readers.numerals import is_number
+from conceptual_shadows.readers.tables import Table, as_texts, open_table
+from conceptual_shadows.readers.vectors import tabular
 from conceptual_shadows.readers.vectors.arrays import NPY_MAGIC, read_npy_words
 from conceptual_shadows.readers.vectors.rows import tidy_words
-from conceptual_shadows.readers.word_lists import read_list_text, word_column
+from conceptual_shadows.readers.word_lists import (
+    as_table,
+    is_heading,
+    json_words,
+    read_list_text,
+    uncounted,
+)
 
 WORDS = "(?:words?|vocab(?:ulary)?|labels?|tokens?|meta(?:data)?)"
 VECTORS = "vectors?|vecs?|tensors?|embeddings?|embs?|matrix|weights?"
 ENDING = r"(?:\.(?:txt|tsv|csv|json|npy|vocab))?(?:\.gz)?"
-WITH_COUNT = re.compile(r"(.+)[ \t]-?\d[\d.e+-]*")
+
+Reading = tuple[list[str], str]  # the words, and where in the file they stand
 
 
 def files_beside(path: Path) -> list[Path]:
@@ -38,7 +48,9 @@ def files_beside(path: Path) -> list[Path]:
     return []
 
 
-def words_for(matrix: Path, count: int, labels: Path | None) -> list[str]:
+def words_for(
+    matrix: Path, count: int, labels: Path | None, column: roles.Choice = None
+) -> list[str]:
     found = [labels] if labels else files_beside(matrix)
     if len(found) != 1:
         choice = f"could take them from {' or '.join(f.name for f in found)}" if found else ""
@@ -47,75 +59,86 @@ def words_for(matrix: Path, count: int, labels: Path | None) -> list[str]:
             'with the word of each row (labels = "FILE" under [embeddings]), or put one such file '
             "beside it as words.txt."
         )
-    sizes = []
-    for words in _readings(found[0]):
+    path = found[0]
+    for words, source in _readings(path, count, column):
         if len(words) == count:
+            if column is None:
+                roles.check_varied(path, words, source, tabular.WORDS.setting)
+            say(f"{path.name}: {count:,} words for {matrix.name}, from {source}")
             return tidy_words(words)
-        sizes.append(len(words))
+    hint = ""
+    if len(words) == count + 1:
+        setting = tabular.WORDS.setting.replace("{}", json.dumps(words[0][:40], ensure_ascii=False))
+        hint = f" If the first line is a header, say so with {setting}."
     raise ShadowsError(
-        f"{found[0]}: has {sizes[-1]:,} words for the {count:,} rows of {matrix.name}. Give one "
-        "word for each row, in order, with a stand-in such as <pad> for a row that has none."
+        f"{path}: has {len(words):,} words for the {count:,} rows of {matrix.name}. Give one word "
+        f"for each row, in order, with a stand-in such as <pad> for a row that has none.{hint}"
     )
 
 
-def _readings(path: Path) -> Iterator[list[str]]:
-    """The ways to read the file, most literal first. The number of rows decides between them."""
+def _readings(path: Path, count: int, column: roles.Choice) -> Iterator[Reading]:
+    """The file's words, with and without a header or empty lines. The number of rows decides."""
     with open_bytes(path) as file:
-        start = file.read(8)
-    if start.startswith(NPY_MAGIC):
-        yield read_npy_words(path)
-        return
-    if start.startswith(b"PAR1"):
-        yield _table_column(path)
-        return
-    text = read_list_text(path)
-    if (words := _from_json(text)) is not None:
-        yield words
-        return
-    lines = text.removesuffix("\n").split("\n")
-    filled = [line for line in lines if line.strip()]
-    is_table = (path.suffix.lower() == ".tsv" or "\t" in text[-500:]) and any(
-        filled and all(m in line for line in filled[-20:]) for m in "\t,;"
-    )
-    if is_table or path.suffix.lower() == ".csv":
-        with suppress(ShadowsError):
-            yield _table_column(path)
-    has_header = bool(filled) and plain_name(filled[0]) in USUAL_COLUMNS
-    if is_table and "\t" in filled[-1]:  # the Embedding Projector's header may be any names
-        yield [line.split("\t")[0] for line in filled[1:]]
-    elif has_header:
-        yield _uncounted(lines[1:])
-        yield _uncounted(filled[1:])
-    if lines[-1]:  # an empty line between words may be a token
-        yield _uncounted(lines)
-    yield _uncounted(filled)
+        is_array = file.read(8).startswith(NPY_MAGIC)
+    if is_array:
+        yield read_npy_words(path), "its array"
+    elif (words := json_words(path)) is not None:
+        yield _in_row_order(path, words), "its JSON"
+    elif table := as_table(path) or _as_sheet(path, column):
+        if table.dialect and (height := _height(table)) == count + 1 and not table.has_header:
+            if len(table.columns) > 1 or suffix_of(path) == ".csv" or isinstance(column, str):
+                table = open_table(path, header=True)
+        elif table.dialect and height == count - 1 and not any(c.is_numeric for c in table.columns):
+            plain = not any(roles.is_usual_name(c.name) for c in table.columns)
+            table = open_table(path, header=False) if plain and table.has_header else table
+        yield _from_table(table, column)
+    else:
+        lines = read_list_text(path).removesuffix("\n").split("\n")
+        filled = [line for line in lines if line.strip()]
+        if len(filled) > 1 and _is_header(filled[0], filled[1:]):
+            yield uncounted(lines[1:]), f"`{filled[0]}`"
+            yield uncounted(filled[1:]), f"`{filled[0]}`"
+        if lines[-1]:  # an empty line between words may be a token
+            yield uncounted(lines), "its lines"
+        yield uncounted([line for line in filled if not line.startswith("# ")]), "its lines"
+        yield uncounted(filled), "its lines"
 
 
-def _table_column(path: Path) -> list[str]:
-    table = read_table(path, tidy=False)
-    return table.texts(word_column(table) or 0)
+def _as_sheet(path: Path, column: roles.Choice) -> Table | None:
+    return open_table(path) if column is not None or suffix_of(path) == ".csv" else None
 
 
-def _uncounted(lines: list[str]) -> list[str]:
-    """Without the counts that word2vec's and GloVe's lists carry."""
-    if all(WITH_COUNT.fullmatch(line.rstrip()) for line in lines):
-        bare = [WITH_COUNT.sub(r"\1", line.rstrip()) for line in lines]
-        return bare if 2 * len(set(bare)) > len(lines) else lines  # not "item 1", "item 2"
-    return lines
+def _height(table: Table) -> int:
+    return sum(len(array) for (array,) in table.batches(table.columns[:1]))
 
 
-def _from_json(text: str) -> list[str] | None:
-    """A list of words, or a mapping between words and row numbers in either direction."""
-    with suppress(ValueError, TypeError, KeyError, RecursionError):
-        data = json.loads(text)
-        if isinstance(data, dict):
-            by_word = all(isinstance(row, int) for row in data.values())
-            word_at = (
-                {v: k for k, v in data.items()} if by_word else {int(k): v for k, v in data.items()}
-            )
-            data = [word for _, word in sorted(word_at.items())]
-            if word_at and min(word_at) == 1 and max(word_at) == len(data):
-                data.insert(0, "<pad>")  # Keras counts from 1
-        if isinstance(data, list) and all(isinstance(word, str | int) for word in data):
-            return [str(word).encode(errors="backslashreplace").decode() for word in data]
-    return None
+def _from_table(table: Table, given: roles.Choice) -> Reading:
+    role = tabular.WORDS
+    if len(table.columns) == 1 or not any(column.is_text for column in table.columns):
+        role = replace(role, able=bool, fits=lambda c: len(table.columns) == 1 or bool(c.name))
+    column = table.choose(role, given)
+    return [word for (array,) in table.batches([column]) for word in as_texts(array)], str(column)
+
+
+def _is_header(first: str, rest: list[str]) -> bool:
+    """A usual name, or the only entry that is not a number, or pandas' 0 above words."""
+    if roles.is_usual_name(first) or is_heading(first):
+        return True
+    return not any(map(is_number, rest)) if first == "0" else all(map(is_number, rest))
+
+
+def _in_row_order(path: Path, words: list[str]) -> list[str]:
+    """A mapping gives each word the number of its row."""
+    data = json.loads(read_list_text(path))
+    if isinstance(data, list):
+        return words
+    by_word = all(type(row) in (int, float) for row in data.values())
+    rows = list(data.values()) if by_word else [int(row) for row in data]
+    first = min(rows, default=0)
+    if sorted(rows) != list(range(int(first == 1), int(first == 1) + len(rows))):
+        raise ShadowsError(
+            f"{path}: its numbers are not row numbers, which count from 0 without a gap. Save the "
+            "words as a list, in the order of the rows."
+        )
+    ordered = [word for _, word in sorted(zip(rows, words, strict=True))]
+    return ["<pad>"] * (first == 1) + ordered  # Keras counts from 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from conceptual_shadows.core.embeddings import MAX_DIMENSIONS, MIN_DIMENSIONS, Embeddings
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.readers.files import on_disk, unpacked_size
 
 MAX_WORDS = 20_000_000
 MAX_VALUES = 1 << 32  # 16 GiB of float32
@@ -120,3 +121,17 @@ class Rows:
 
     def _resize(self, height: int) -> None:
         self.table.resize((height, self.dimensions), refcheck=False)
+
+
+def promised_rows(path: Path, count: int, dimensions: int, bytes_per_value: int) -> Rows:
+    """A header says how much follows. That is checked before memory is set aside for it."""
+    check_limits(path, count, dimensions)
+    needed, size = count * dimensions * bytes_per_value, unpacked_size(path)
+    # A small promise is tested by reading, which gives the exact count.
+    if size is not None and needed > max(size, BLOCK_BYTES):
+        raise ShadowsError(
+            f"{path}: {count:,} words promised, of {dimensions:,} dimensions, which "
+            f"{on_disk(path)[0].stat().st_size:,} bytes cannot hold. The file is cut short: "
+            "download it again, or correct the header."
+        )
+    return Rows(path, dimensions, count)

@@ -10,8 +10,7 @@ import numpy as np
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.files import damaged, expecting, on_disk, open_bytes
 from conceptual_shadows.readers.vectors.arrays import choose_matrix, fill
-from conceptual_shadows.readers.vectors.promises import promised_rows
-from conceptual_shadows.readers.vectors.rows import Rows
+from conceptual_shadows.readers.vectors.rows import Rows, promised_rows
 
 DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 MAX_HEADER_BYTES = 100_000_000  # as in the format's own library
