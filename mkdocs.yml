@@ -41,13 +41,11 @@ extra_javascript:
 # The hook lets conceptual_shadows refresh a missing or stale report.
 hooks:
   - hooks.py
-watch:
-  - shadows.toml
-  - templates
 
 not_in_nav: |
-  /report/*/*/
+  /report/*/
 
+# A build adds new sections here, and turns those that do not apply into comments.
 nav:
   - Home: index.md
   - Report:

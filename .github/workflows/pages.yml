@@ -34,7 +34,7 @@ jobs:
             ~/.cache/conceptual-shadows/corpora
             ~/.cache/conceptual-shadows/hub
             ~/.cache/huggingface
-          key: models-${{ hashFiles('shadows.toml', '.shadows/settings.json', 'generator/conceptual_shadows/readers/downloads.py') }}
+          key: models-${{ hashFiles('*.toml', 'generator/conceptual_shadows/readers/downloads.py') }}
           restore-keys: models-
       - id: pages
         uses: actions/configure-pages@v5

@@ -17,13 +17,20 @@ def make_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
-    def shadows() -> None:
+    def shadows(context: typer.Context) -> None:
         """See what is inside an embedding, one pixel per dimension."""
+        context.call_on_close(_prune_cache)
 
     commands.register(app)
     for feature in sorted(Path(features.__file__).parent.glob("*/command.py")):
         importlib.import_module(f"{features.__name__}.{feature.parent.name}.command").register(app)
     return app
+
+
+def _prune_cache() -> None:
+    from conceptual_shadows.pipeline import cache
+
+    cache.prune()
 
 
 def main() -> None:

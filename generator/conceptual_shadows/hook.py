@@ -1,33 +1,72 @@
-"""The MkDocs hook. It writes nothing when nothing changed, or `mkdocs serve` would loop."""
+"""The MkDocs hook. It writes nothing when nothing changed, or `mkdocs serve` would loop.
+
+A project's `hooks.py` imports these two functions only. For other events, they add a plugin.
+"""
 
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.utils.yaml import yaml_load
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.pipeline.build import refresh
-from conceptual_shadows.pipeline.mkdocs_site import building
-from conceptual_shadows.pipeline.owned import list_files, write_manifest
+from conceptual_shadows.pipeline.build import refresh, withheld_notice
+from conceptual_shadows.pipeline.mkdocs_site import building, clear_for_mkdocs, record_mkdocs_build
 from conceptual_shadows.pipeline.project import Project
+from conceptual_shadows.pipeline.serving import Server, is_serving
+from conceptual_shadows.progress import say
+
+PLUGIN = "conceptual-shadows"
+
+_servers: dict[str, Server] = {}  # by their temporary folders; each rebuild has a new config
 
 
 def on_config(config: MkDocsConfig) -> None:
     if building.get():
         return
-    try:
-        watched = refresh(_project(config))
-    except ShadowsError as error:
-        raise PluginError(str(error)) from error
-    config.watch += [str(path) for path in watched if str(path) not in config.watch]
+    project = Project.locate(Path(config.config_file_path).parent)
+    if is_serving(config):
+        server = _servers.setdefault(config.site_dir, Server(project, config))
+        config.plugins[PLUGIN] = server  # type: ignore[assignment]
+        update = server.refresh()
+    else:
+        try:
+            update = refresh(project)
+            notice = withheld_notice(project, update.report, "mkdocs serve")
+            config.plugins[PLUGIN] = _Build(project, config, notice)  # type: ignore[assignment]
+        except ShadowsError as error:
+            raise PluginError(str(error)) from error
+    if update and update.navigation_changed:
+        with Path(config.config_file_path).open("rb") as file:
+            config.nav = yaml_load(file).get("nav")
 
 
 def on_post_build(config: MkDocsConfig) -> None:
-    """Record what MkDocs wrote, so that a later `shadows build` may replace it."""
-    site = _project(config).site.path
-    if Path(config.site_dir) == site:
-        write_manifest(site, (name for name in list_files(site) if not name.startswith(".")), None)
+    plugin: object = config.plugins.get(PLUGIN)
+    if isinstance(plugin, _Build):
+        plugin.finish()
 
 
-def _project(config: MkDocsConfig) -> Project:
-    return Project(Path(config.config_file_path).absolute().parent)
+class _Build:
+    """One `mkdocs build` or `gh-deploy`."""
+
+    def __init__(self, project: Project, config: MkDocsConfig, notice: str | None) -> None:
+        self._project, self._notice = project, notice
+        self._is_in_site = Path(config.site_dir).resolve() == project.site.path.resolve()
+        if self._is_in_site:
+            with project.locked():
+                clear_for_mkdocs(project)
+
+    def finish(self) -> None:
+        if self._is_in_site:
+            self._is_in_site = False
+            with self._project.locked():
+                record_mkdocs_build(self._project)
+
+    def on_build_error(self, error: Exception) -> None:
+        self._notice = None
+
+    def on_shutdown(self) -> None:
+        self.finish()  # after a failure too, so that the user's files come back
+        if self._notice:
+            say(self._notice)

@@ -1,4 +1,5 @@
 import html
+import re
 import shutil
 import subprocess
 import sys
@@ -61,7 +62,7 @@ def test_a_users_template_overrides_one_block_and_recomputes_nothing(work, capsy
         '{% extends "default/pages/layout.md.j2" %}'
         "{% block introduction %}Mine: {{ embeddings.dimensions }}{% endblock %}"
     )
-    (work.out / "shadows.toml").write_text('templates = "mine"')
+    (work.out / "shadows.toml").write_text('templates = "mine"\nembeddings = "../first.vec"')
     capsys.readouterr()
     refresh(project)
     page = (work.out / "docs/report/layout/index.md").read_text()
@@ -81,7 +82,7 @@ def test_a_saved_layout_makes_two_reports_match(work):
     work.build("third.vec")
     assert work.results()["layout"]["cells"] != cells
     (work.out / "shadows.toml").write_text('[layout]\nfile = "layout.json"')
-    work.build()
+    work.build("third.vec")
     assert work.results()["layout"]["cells"] == cells
     with pytest.raises(ShadowsError, match="is for 12 dimensions"):
         work.build("second.vec")
@@ -109,3 +110,41 @@ def test_a_first_build_that_is_refused_leaves_nothing(work):
     with pytest.raises(ShadowsError, match=r"Did you mean 'first\.vec'"):
         work.build("frist.vec")
     assert not work.out.exists()
+
+
+def test_edited_pages_stay_until_the_report_changes_and_are_then_set_aside(work, capsys):
+    work.build("first.vec")
+    names = ["docs/index.md", "docs/report/layout/index.md"]
+    for name in names:
+        with (work.out / name).open("a") as page:
+            page.write("\nMy remark.\n")
+    work.build()
+    assert "My remark." in (work.out / "site/index.html").read_text()
+    work.build("second.vec")
+    assert ", ".join(names) in capsys.readouterr().err
+    kept = {path.as_posix() for path, data in work.snapshot(".").items() if b"My remark" in data}
+    assert kept == {f"set-aside/1/{name}" for name in names}
+    (work.out / "docs/index.md").write_text("# All mine")
+    work.build("first.vec")
+    assert (work.out / "set-aside/2/docs/index.md").read_text() == "# All mine"
+    work.build("second.vec")
+    assert len(list(work.out.glob("set-aside/*"))) == 2
+
+
+def test_a_report_without_its_manifest_leaves_no_old_data(work):
+    work.build("first.vec")
+    (work.out / "docs/report/.shadows-files.json").unlink()
+    work.build("second.vec")
+    assert {p.name for p in work.out.glob("*/report/data/dimensions/*")} == {"1.csv", "4.csv"}
+
+
+def test_the_navigation_follows_the_sections_also_within_one_mkdocs_build(work):
+    def listed():
+        page = (work.out / "site/report/index.html").read_text()
+        return set(re.findall(r'href="(\w+)/" class="md-nav__link"', page))
+
+    work.build("first.vec", only=["layout"])
+    assert listed() == {"layout"}
+    (work.out / ".shadows/settings.json").write_text('{"format": 2, "only": ["dimensions"]}')
+    mkdocs_build(work.out)
+    assert listed() == {"layout", "dimensions"}

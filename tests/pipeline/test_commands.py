@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.pipeline.cache import MAX_BYTES
 from made_up import numbered, planted, write_vectors
 
 HEAVY = {"spacy", "torch", "scipy", "sklearn", "numba", "matplotlib", "pyarrow", "nltk", "mkdocs"}
@@ -50,6 +51,15 @@ def test_the_default_report_keeps_its_promises(shadows, tmp_path):
     shown = " ".join([*figures, *headings, *searched])
     words = set(re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>", " ", shown).lower()))
     assert set(filter(is_explicit, words)) <= {"sexual"}  # of the content notes
+
+
+def test_any_command_prunes_the_cache(work, shadows):
+    old = work.path / "cache/stages/old"
+    old.mkdir(parents=True)
+    with (old / "0.npy").open("wb") as sparse:
+        sparse.truncate(MAX_BYTES + 1)
+    shadows("inspect", "absent.vec", ok=False)
+    assert not old.exists()
 
 
 def test_inspect(work, shadows):

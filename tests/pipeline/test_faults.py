@@ -39,8 +39,8 @@ def test_a_build_killed_at_each_step_leaves_a_whole_report(work):
     done = subprocess.run([sys.executable, "-c", KILLED, "Building the site", *BUILD, "first.vec"])
     assert done.returncode == 9
     assert (work.results("docs")["outliers"], work.results("site")["outliers"]) == ([3, 7], [1, 4])
-    work.build()
-    assert work.results("site")["outliers"] == [3, 7]
+    work.build()  # a flag is saved only by a build that finishes
+    assert work.snapshot() == good
     assert not list(work.out.rglob("*.next"))
 
 
@@ -55,10 +55,16 @@ def test_a_kill_between_the_two_renames_is_undone(work):
 
 def test_bad_input_is_not_remembered(work):
     work.build("first.vec")
-    good = work.snapshot()
+    good, settings = work.snapshot(), (work.out / "shadows.toml").read_bytes()
     (work.path / "bad.vec").write_text("<!DOCTYPE html>")
     with pytest.raises(ShadowsError, match=r"bad\.vec"):
         work.build("bad.vec")
+    config = (work.out / "mkdocs.yml").read_text()
+    (work.out / "mkdocs.yml").write_text(config.replace("name: material", "name: absent"))
+    with pytest.raises(ShadowsError, match="MkDocs stopped"):
+        work.build("second.vec")
+    assert (work.out / "shadows.toml").read_bytes() == settings
+    (work.out / "mkdocs.yml").write_text(config)
     work.build()
     assert work.snapshot() == good
 
@@ -101,7 +107,7 @@ def test_an_install_and_a_home_where_nothing_can_be_cached(work):
     """Root ignores permissions, so files stand where the cache folders would go."""
     copy = work.path / "install/conceptual_shadows"
     shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
-    for blocked in (copy / "analysis/__pycache__", work.path / "home"):
+    for blocked in (copy / "core/__pycache__", work.path / "home"):
         blocked.touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(work.path / "home"))
     script = (

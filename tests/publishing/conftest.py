@@ -17,3 +17,15 @@ def project(tmp_path, shadows, monkeypatch):
     (tmp_path / "private.vec").write_text("\n".join(lines))
     shadows("build", "--embeddings", "private.vec", "--only", "explore", "--out", "project")
     return tmp_path / "project"
+
+
+@pytest.fixture
+def settle():
+    """Replaces a project's settings by these lines, and its vector file."""
+
+    def write(project, *lines):
+        draft = project / "draft.toml"
+        draft.write_text("\n".join(['embeddings = "../private.vec"', *lines]))
+        draft.replace(project / "shadows.toml")
+
+    return write

@@ -27,8 +27,8 @@ def remote(project, tmp_path, monkeypatch):
     return tmp_path / "remote.git"
 
 
-def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, shadows):
-    (project / "shadows.toml").write_text("[explore]\nmax_words = 50\n")
+def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, shadows, settle):
+    settle(project, "publish.vectors = true", "explore.max_words = 50")
     run(project, "mkdocs", "gh-deploy", "--strict")
     run(tmp_path, "git", "clone", "--branch", "gh-pages", remote, "published")
     published = tmp_path / "published"
@@ -41,7 +41,7 @@ def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, sh
     assert '"/project/report/assets/main.js"' in (published / "404.html").read_text()
     files = [f for f in published.rglob("*") if f.is_file() and ".git" not in f.parts]
     assert not [file for file in files if bytes(tmp_path) in file.read_bytes()]
-    (project / "shadows.toml").write_text("[explore]\nenabled = false\n")
+    settle(project, "publish.vectors = true", "explore.enabled = false")
     shadows("build", "--only", "explore", cwd=project)  # it may replace what MkDocs wrote
     assert not (project / "site/report/data/explore").exists()
 
@@ -56,10 +56,55 @@ def test_a_clone_of_a_project_builds_the_same_report(project, remote, tmp_path):
     assert (tmp_path / "clone" / results).read_bytes() == (project / results).read_bytes()
 
 
-def test_zensical_builds_every_page_and_data_file(project):
+def test_zensical_builds_every_page_and_data_file(project, settle, shadows):
+    settle(project, "publish.vectors = true")
+    shadows("build", "--only", "explore", cwd=project)
     expected = {f.relative_to(project / "site") for f in (project / "site/report").rglob("*")}
     shutil.rmtree(project / "site")
     run(project, "zensical", "build")
     assert len(expected) > 2 * len(SECTIONS)
     assert not [path for path in expected if not (project / "site" / path).exists()]
     assert "data-words" in (project / "site/report/explore/index.html").read_text()
+    home = (project / "site/index.html").read_text()
+    assert "report/explore/" in home and "report/cnn/" not in home
+
+
+@pytest.mark.parametrize(
+    "command", ["shadows build --only explore", "mkdocs build --dirty", "mkdocs gh-deploy"]
+)
+def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
+    project, remote, settle, shadows, command
+):
+    def holders():
+        files = (f for folder in ("docs", "site", ".cache") for f in (project / folder).rglob("*"))
+        return {f.name for f in files if f.is_file() and b"Withdrawn" in f.read_bytes()}
+
+    (project / "mine/pages").mkdir(parents=True)
+    (project / "mine/pages/explore.md.j2").write_text("# Withdrawn")
+    settle(project, 'templates = "mine"')
+    shadows("build", "--only", "explore", cwd=project)
+    (project / "site/.shadows-files.json").unlink()
+    run(project, "zensical", "build")
+    assert {"search.json", "index.html"} < holders()
+    (project / "site/report/data/orphan.bin").write_text("Withdrawn")  # as 0.1.0 left them
+    (project / "site/.git/refs").mkdir(parents=True)
+    theirs = [project / "site" / n for n in ("CNAME", "report/mine.txt", "assets/a.js", ".git/a")]
+    for file in theirs:
+        file.write_text("mine")
+
+    settle(project)
+    run(project, *command.split())
+    assert not holders()
+    assert [file.read_text() for file in theirs] == ["mine"] * 4
+    assert (project / "site/.git/refs").is_dir()
+    aside = {f.name for f in (project / "set-aside").rglob("*") if f.is_file()}
+    assert aside == {"orphan.bin", ".gitignore"}
+    shadows("build", "--only", "layout", cwd=project)
+    assert [file.read_text() for file in theirs] == ["mine"] * 4
+
+
+def test_a_failed_mkdocs_build_keeps_the_users_files(project):
+    (project / "site/CNAME").write_text("mine")
+    (project / "docs/broken.md").write_bytes(b"\xff")
+    assert subprocess.run(["mkdocs", "build"], cwd=project, capture_output=True).returncode
+    assert (project / "site/CNAME").read_text() == "mine"

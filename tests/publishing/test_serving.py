@@ -1,49 +1,110 @@
+import shutil
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+from mkdocs.commands.serve import serve
+from mkdocs.livereload import LiveReloadServer
+
+from conceptual_shadows.pipeline.serving import is_loopback
+
 PATIENCE = 120  # seconds; only a failing test waits this long
-QUIET = 3  # a loop would start a new build within a second
+MISTAKE = "This is the last good one"
 
 
-def wait_for(address, text, log):
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
-        with suppress(OSError), build_opener(ProxyHandler({})).open(address) as response:
-            if text in response.read().decode():
-                return
-        time.sleep(0.2)
-    raise AssertionError(f"{text!r} never appeared.\n{log.read_text()}")
-
-
-def test_serve_follows_settings_and_templates_and_then_settles(project, tmp_path):
-    template = project / "mine/pages/explore.md.j2"
-    template.parent.mkdir(parents=True)
-    source = '{% extends "default/pages/explore.md.j2" %}{% block introduction %}?{% endblock %}'
-    template.write_text(source.replace("?", "First draft"))
-    (project / "shadows.toml").write_text('templates = "mine"\n')
+@contextmanager
+def serving(project, command):
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        place = f"127.0.0.1:{probe.getsockname()[1]}"
-    log, page = tmp_path / "log", f"http://{place}/report/explore/"
+        port = probe.getsockname()[1]
+    log, address = project.parent / "log", f"http://127.0.0.1:{port}/"
+
+    def fetch(path):
+        with build_opener(ProxyHandler({})).open(address + path, timeout=PATIENCE) as response:
+            return response.read().decode(errors="replace")
+
+    def wait_for(text, path="report/explore/"):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and process.poll() is None:
+            with suppress(OSError):
+                if text in (page := fetch(path)):
+                    return page
+            time.sleep(0.1)
+        raise AssertionError(f"{text!r} never appeared.\n{log.read_text()}")
 
     with log.open("w") as output:
-        command = ["mkdocs", "serve", "--dev-addr", place]
-        server = subprocess.Popen(command, cwd=project, stdout=output, stderr=output)
+        arguments = command.format(port).split()
+        process = subprocess.Popen(arguments, cwd=project, stdout=output, stderr=output)
     try:
-        wait_for(page, "First draft", log)
-        (project / "shadows.toml").write_text('templates = "mine"\n[explore]\nmax_words = 50\n')
-        wait_for(page, "the first 50 of the 120", log)
-        template.write_text(source.replace("?", "Second draft"))
-        wait_for(page, "Second draft", log)
-        for _ in range(4):  # writing the report sets off one more build, which changes nothing
-            builds = log.read_text().count("Building documentation")
-            time.sleep(QUIET)
-            if log.read_text().count("Building documentation") == builds:
-                break
-        assert 3 <= log.read_text().count("Building documentation") == builds <= 7
-        assert log.read_text().count("Writing the pages") == 3
+        yield SimpleNamespace(wait_for=wait_for, log=log.read_text, address=address)
     finally:
-        server.terminate()
-        server.wait()
+        process.terminate()
+        process.wait()
+
+
+def test_serve_follows_all_that_the_settings_name(project, tmp_path, settle):
+    template = tmp_path / "linked/explore.md.j2"
+    template.parent.mkdir()
+    source = '{% extends "default/pages/explore.md.j2" %}{% block introduction %}?{% endblock %}'
+    template.write_text(source.replace("?", "First draft"))
+    with serving(project, "mkdocs serve --dev-addr 127.0.0.1:{}") as server:
+        server.wait_for("Explore")
+        settle(project, 'templates = "mine"', 'extends = "../later.toml"')
+        server.wait_for("later.toml is missing")
+        (tmp_path / "later.toml").write_text("explore.max_words = 50")
+        server.wait_for("no such folder")
+        (project / "mine").mkdir()
+        (project / "mine/pages").symlink_to(template.parent)
+        assert "the first 50 of the 120" in server.wait_for("First draft")
+        template.write_text(source.replace("?", "Second draft"))
+        server.wait_for("Second draft")
+        lines = (tmp_path / "private.vec").read_text().splitlines()
+        (tmp_path / "private.vec").write_text("\n".join(lines[:110]))
+        assert MISTAKE not in server.wait_for("the first 50 of the 110")
+
+
+def test_a_mistake_shows_over_the_last_good_report(project, settle):
+    settle(project, "'<b>' = 1")
+    with serving(project, "shadows serve --port {}") as server:
+        page = server.wait_for(MISTAKE)
+        assert "no setting &#x27;&lt;b&gt;" in page and "Explore" in page
+        assert server.address in server.log().splitlines()[-1]
+        settle(project, "explore.max_words = 50")
+        assert MISTAKE not in server.wait_for("the first 50 of the 120")
+        (project / "mkdocs.yml").write_text("nav: [")
+        assert "the first 50 of the 120" in server.wait_for("MkDocs stopped")
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [("127.0.0.1", True), ("::1", True), ("localhost", True), ("0.0.0.0", False), ("lab", False)],
+)
+def test_which_addresses_are_loopback(host, expected):
+    assert is_loopback(host) == expected
+
+
+def test_rebuilding_for_the_server_writes_nothing_so_it_cannot_loop(project, tmp_path, monkeypatch):
+    def times():
+        files = [
+            *project.glob("docs/**/*"),
+            *project.glob("*.*ml"),
+            *project.glob(".shadows/*.json"),
+        ]
+        return {file: file.stat().st_mtime_ns for file in files}
+
+    before = times()
+    served(project, "127.0.0.1", tmp_path, monkeypatch)
+    assert times() == before
+
+
+def served(project, host, tmp_path, monkeypatch):
+    """The folder that `mkdocs serve` builds for this host. No socket is opened."""
+    copy = tmp_path / f"served on {host}"
+    monkeypatch.setattr(
+        LiveReloadServer, "serve", lambda server, **_: shutil.copytree(server.root, copy)
+    )
+    serve(str(project / "mkdocs.yml"), livereload=False, dev_addr=f"{host}:8000")
+    return copy

@@ -1,23 +1,34 @@
-"""From settings to a report: sources, then analyses, then pages."""
+"""From settings to a project's report and site."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from importlib import resources
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from conceptual_shadows.pipeline import cache as stage_cache
-from conceptual_shadows.pipeline.memory import Memory, recall, remember, settings_nearby
-from conceptual_shadows.pipeline.mkdocs_site import build_site
+from conceptual_shadows.pipeline.mkdocs_site import (
+    build_site,
+    clear_zensical_cache,
+    record_zensical_build,
+)
+from conceptual_shadows.pipeline.navigation import update_navigation
+from conceptual_shadows.pipeline.owned import folders_in
 from conceptual_shadows.pipeline.project import Project
+from conceptual_shadows.pipeline.project_settings import Choice, choose, save
 from conceptual_shadows.pipeline.report import Report
 from conceptual_shadows.pipeline.sections import SECTIONS, select
-from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.render.environment import project_files
+from conceptual_shadows.storage import content_hash, digest
 
-TEMPLATES = Path(str(resources.files("conceptual_shadows.templates")))
+
+@dataclass(frozen=True)
+class Update:
+    report: Report
+    stamp: str
+    navigation_changed: bool
 
 
 def build(
@@ -25,41 +36,66 @@ def build(
     config: Path | None = None,
     flags: Mapping[str, Any] | None = None,
     only: Sequence[str] | None = None,
+    tell: Callable[[str], None] = say,
 ) -> Project:
     """Bring a project's report and site up to date. `flags` are settings by dotted name."""
     project = Project.locate(out)
     project.check_ours()
-    config = config or settings_nearby(project)
-    select(only), recall(project, config, flags)  # fail before the folder is made
+    select(only), choose(project, config, flags, look_nearby=True)  # fail before the folder is made
     with project.locked():
-        settings, memory = recall(project, config, flags)
-        _update(project, settings, replace(memory, only=list(only) if only else None))
+        choice = choose(project, config, flags, look_nearby=True)
+        choice = replace(choice, only=list(only) if only else None)
+        report = _update(project, choice).report
         build_site(project)
+        save(project, choice)
+    serve = "shadows serve" + (f" --out {shlex.quote(str(out))}" if out else "")
+    tell(f"The site is in {project.site.path}")
+    tell(
+        withheld_notice(project, report, serve)
+        or f"To open it, run `{serve}` and visit http://127.0.0.1:8000/"
+    )
     return project
 
 
-def refresh(project: Project) -> list[Path]:
-    """Update a project's report as it was last built. Returns the paths that it depends on."""
+def refresh(project: Project) -> Update:
+    """Update a project's report, with the sections that it was last built with."""
     project.check_ours()
     with project.locked():
-        settings, memory = recall(project)
-        _update(project, settings, memory)
-    paths = [TEMPLATES, settings.templates, memory.file and project.root / memory.file]
-    return [path for path in paths if path and path.exists()]
+        choice = choose(project)
+        update = _update(project, choice)
+        save(project, choice)
+    stage_cache.prune()
+    return update
 
 
-def _update(project: Project, settings: Settings, memory: Memory) -> None:
-    report = Report(settings, memory.only)
+def withheld_notice(project: Project, report: Report, serve: str) -> str | None:
+    if not report.withheld:
+        return None
+    consent = " and ".join(f"`{kind} = true`" for kind in report.withheld)
+    return (
+        f"The site leaves out your {' and '.join(report.withheld)}. See them with `{serve}`, or "
+        f"publish them with {consent} under [publish] in {project.settings_file}"
+    )
+
+
+def _update(project: Project, choice: Choice) -> Update:
+    if choice.note:
+        say(choice.note)
+    report = Report(choice.settings, choice.only)
     say("Inputs: " + "; ".join(map(_describe, report.inputs)))
-    files = None if project.is_current(report.stamp) else report.files()
+    # A folder's hash leaves out the folders that are linked into it.
+    folders = folders_in(choice.settings.templates) if choice.settings.templates else []
+    stamp = digest(report.stamp, *(content_hash(f) for f in folders if f.is_symlink()))
+    files = None if project.is_current(stamp) else report.files()
     project.add_missing(project_files(SECTIONS))
+    record_zensical_build(project)
     if files is None:
-        remember(project, memory)
         say("The report is up to date.")
     else:
-        with project.installing(files, report.stamp):
-            remember(project, memory)
-        stage_cache.prune()
+        project.install(files, stamp, report.navigation())
+        clear_zensical_cache(project)
+    titles = project.report.manifest()["navigation"]
+    return Update(report, stamp, update_navigation(project.config_file, titles))
 
 
 def _describe(source: Provenance) -> str:

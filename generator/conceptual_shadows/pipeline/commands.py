@@ -1,7 +1,6 @@
 """`shadows build`, `serve` and `fetch`."""
 
 import os
-import shlex
 from typing import Annotated
 
 import typer
@@ -32,17 +31,14 @@ def build(
 
     flags = {"embeddings.source": embeddings, "embeddings.labels": labels, "tagger.source": tagger}
     sections = (only or "").lower().replace(",", " ").split() or None
-    project = build_project(out, config, flags, sections)
-    where = f" --out {shlex.quote(str(out))}" if out else ""
-    print(f"The site is in {project.site.path}")
-    print(f"To open it, run `shadows serve{where}` and visit http://127.0.0.1:8000/")
+    build_project(out, config, flags, sections, tell=print)
 
 
 def serve(
     out: Out = None,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The local port.")] = 8000,
 ) -> None:
-    """Browse the report, refreshing it when a setting or a template changes."""
+    """Preview the whole report, refreshing it when a setting, an input or a template changes."""
     from conceptual_shadows.errors import ShadowsError
     from conceptual_shadows.pipeline.build import build
     from conceptual_shadows.pipeline.project import Project
@@ -53,9 +49,8 @@ def serve(
 
     project = Project.locate(out)
     if not project.config_file.exists():
-        build(out)
+        build(out, tell=lambda closing_line: None)
     project.check_ours()
-    print(f"Serving on http://127.0.0.1:{port}/ once the site is built. Ctrl+C stops.", flush=True)
     try:
         mkdocs_serve(str(project.config_file), dev_addr=f"127.0.0.1:{port}")
     except MkDocsException as error:
@@ -68,7 +63,7 @@ def fetch(
     config: Config = None, embeddings: EmbeddingsSpec = None, tagger: TaggerSpec = None
 ) -> None:
     """Download the models and corpora that a build needs, so that it can run offline."""
-    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.pipeline.sections import SECTIONS
     from conceptual_shadows.pipeline.stages import Run
     from conceptual_shadows.readers.downloads import CORPORA, corpus_folder

@@ -1,4 +1,4 @@
-"""Replacing a generated folder whole, without losing a file that we did not write."""
+"""Replacing a generated folder whole, without losing a file that someone else wrote or edited."""
 
 import json
 import os
@@ -6,9 +6,10 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.storage import remove
+from conceptual_shadows.storage import content_hash, remove
 
 MANIFEST = ".shadows-files.json"
 
@@ -20,12 +21,30 @@ class OwnedFolder:
     path: Path
     scratch: Path  # on the same disk
 
+    def manifest(self) -> dict[str, Any]:
+        """Its `files` are hashes by name. Release 0.1.0 listed names only: their hash is None."""
+        try:
+            manifest = json.loads((self.path / MANIFEST).read_bytes())
+            files = manifest["files"]
+            return manifest | {"files": files if isinstance(files, dict) else dict.fromkeys(files)}
+        except (OSError, ValueError, KeyError, TypeError):
+            return {"files": {}}
+
     def is_current(self, stamp: str) -> bool:
-        recorded, files = self._manifest()
-        return recorded == stamp and all((self.path / name).is_file() for name in files)
+        manifest = self.manifest()
+        return manifest.get("stamp") == stamp and all(
+            (self.path / name).is_file() for name in manifest["files"]
+        )
 
     def foreign_files(self) -> list[str]:
-        return sorted(set(list_files(self.path)) - set(self._manifest()[1]))
+        return sorted(set(list_files(self.path)) - set(self.manifest()["files"]))
+
+    def edited_files(self) -> list[str]:
+        return [
+            name
+            for name, recorded in self.manifest()["files"].items()
+            if recorded and (file := self.path / name).is_file() and content_hash(file) != recorded
+        ]
 
     def draft(self) -> Path:
         """An empty folder in which to make the replacement."""
@@ -33,16 +52,6 @@ class OwnedFolder:
         remove(folder)
         folder.mkdir(parents=True)
         return folder
-
-    def complete(self, draft: Path, stamp: str, *, adopt: bool = False) -> None:
-        """Carry others' files over. With `adopt`, unlisted files of the same name count as ours."""
-        write_manifest(draft, list_files(draft), stamp)
-        for name in self.foreign_files():
-            if not os.path.lexists(draft / name):
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(self.path / name, draft / name, follow_symlinks=False)
-            elif not adopt:
-                raise in_the_way(self.path / name)
 
     def replace(self, draft: Path) -> None:
         place = self.path.resolve()
@@ -64,21 +73,34 @@ class OwnedFolder:
     def _previous(self) -> Path:
         return self.scratch / f"{self.path.name}.previous"
 
-    def _manifest(self) -> tuple[str | None, list[str]]:
-        try:
-            manifest = json.loads((self.path / MANIFEST).read_bytes())
-            return manifest["stamp"], manifest["files"]
-        except (OSError, ValueError, KeyError, TypeError):
-            return None, []
-
 
 def list_files(folder: Path) -> list[str]:
     found = (p for p in folder.rglob("*") if p.is_symlink() or not p.is_dir())
     return sorted(p.relative_to(folder).as_posix() for p in found if p != folder / MANIFEST)
 
 
-def write_manifest(folder: Path, files: Iterable[str], stamp: str | None) -> None:
-    (folder / MANIFEST).write_text(json.dumps({"stamp": stamp, "files": sorted(files)}))
+def folders_in(top: Path) -> list[Path]:
+    """A folder and those in it that are not hidden. Links are followed, but not in circles."""
+    found: dict[Path, Path] = {}
+    for folder, inner, _ in os.walk(top, followlinks=True):
+        is_new = found.setdefault(Path(folder).resolve(), Path(folder)) == Path(folder)
+        inner[:] = sorted(n for n in inner if is_new and not n.startswith((".", "__pycache__")))
+    return list(found.values())
+
+
+def copy_files(names: Iterable[str], source: Path, target: Path) -> None:
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source / name, target / name, follow_symlinks=False)
+
+
+def taken(names: Iterable[str], folder: Path) -> list[str]:
+    return [name for name in names if os.path.lexists(folder / name)]
+
+
+def write_manifest(folder: Path, names: Iterable[str], stamp: str | None, **notes: Any) -> None:
+    files = {name: content_hash(folder / name) for name in sorted(names)}
+    (folder / MANIFEST).write_text(json.dumps({"stamp": stamp, "files": files, **notes}))
 
 
 def in_the_way(path: Path) -> ShadowsError:
