@@ -13,8 +13,9 @@ from conceptual_shadows.core.statistics import find_outliers, root_mean_square
 from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.features.overview.pages import strip
 from conceptual_shadows.pipeline.build import build
-from conceptual_shadows.readers import hidden_states, hub
-from conceptual_shadows.readers.subwords import Subwords
+from conceptual_shadows.readers import hub
+from conceptual_shadows.readers.transformer import Subwords
+from conceptual_shadows.readers.vectors import hidden_states
 
 torch = pytest.importorskip("torch", reason="needs the transformers extra")
 transformers = pytest.importorskip("transformers", reason="needs the transformers extra")
@@ -141,9 +142,12 @@ def test_models_that_cannot_be_used_say_why(tiny, tmp_path, change, message):
 
 @pytest.fixture
 def two_sentences(tmp_path, monkeypatch):
-    (tmp_path / "ca01").write_text("the/at cat/nn ,/, the/at dog/nn ./.\na/at cat/nn ran/vbd\n")
+    (tmp_path / "brown").mkdir()
+    (tmp_path / "brown/ca01").write_text(
+        "the/at cat/nn ,/, the/at dog/nn ./.\na/at cat/nn ran/vbd\n"
+    )
     monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(hidden_states, "corpus_folder", lambda name: tmp_path)
+    monkeypatch.setattr(hidden_states, "corpus_folder", lambda name: tmp_path / name)
     monkeypatch.setattr(hidden_states, "SENTENCE_STRIDE", 1)
 
 
@@ -165,6 +169,52 @@ def test_hidden_states_are_the_models_own(tiny, tokenizer, two_sentences, tmp_pa
     assert strip(found.layer_rms, 1).dimensions[0] == 5
     with pytest.raises(ShadowsError, match=r"layers 0 \(its input\) to 2"):
         load_embeddings(f"hf:{tiny}@3")
+
+
+SIZES = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+TEXT = SIZES | {
+    "vocab_size": len(PIECES),
+    "num_hidden_layers": 2,
+    "max_position_embeddings": LENGTH,
+}
+T5 = {"vocab_size": len(PIECES), "d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 2}
+IMAGES = SIZES | {"num_hidden_layers": 1, "image_size": 8, "patch_size": 4}
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "part"),
+    [
+        ("T5EncoderModel", T5, "encoder"),
+        ("T5ForConditionalGeneration", T5, "encoder"),
+        ("DPRContextEncoder", TEXT, "ctx_encoder.bert_model"),
+        ("DPRQuestionEncoder", TEXT, "question_encoder.bert_model"),
+        ("DPRReader", TEXT, "span_predictor.encoder.bert_model"),
+        ("CLIPModel", {"text_config": TEXT, "vision_config": IMAGES}, "text_model"),
+        ("CLIPTextModel", TEXT, ""),
+        ("CLIPTextModelWithProjection", TEXT, ""),
+        ("GPT2LMHeadModel", {"vocab_size": 62, "n_embd": 16, "n_layer": 2, "n_head": 2}, ""),
+    ],
+)
+def test_the_part_that_reads_text_is_found(
+    kind, settings, part, tokenizer, two_sentences, tmp_path
+):
+    model_class = getattr(transformers, kind)
+    model = model_class(model_class.config_class(**settings)).eval()
+    model.save_pretrained(tmp_path / "model")
+    tokenizer.save_pretrained(tmp_path / "model")
+    ids = tokenizer("the cat, the dog.", return_tensors="pt").input_ids
+    own = model.get_submodule(part)(input_ids=ids, output_hidden_states=True).hidden_states
+    found = load_embeddings(f"hf:{tmp_path / 'model'}@1")
+    assert np.allclose(found["cat"], own[1][0, 2:5].mean(0).detach(), atol=1e-5)
+    with pytest.raises(ShadowsError, match=r"layers 0 \(its input\) to 2"):
+        load_embeddings(f"hf:{tmp_path / 'model'}@3")
+
+
+def test_a_model_that_reads_no_text_says_so(tokenizer, two_sentences, tmp_path):
+    transformers.ViTModel(transformers.ViTConfig(**IMAGES)).save_pretrained(tmp_path / "model")
+    tokenizer.save_pretrained(tmp_path / "model")
+    with pytest.raises(ShadowsError, match="does not read text"):
+        load_embeddings(f"hf:{tmp_path / 'model'}@1")
 
 
 @pytest.mark.real

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.models.fasttext import load_facebook_vectors
-from gensim.test.utils import datapath
 
 from conceptual_shadows.readers.vectors import fasttext, load_embeddings
+
+gensim = pytest.importorskip("gensim", reason="needs the fasttext extra, up to Python 3.13")
+datapath = pytest.importorskip("gensim.test.utils").datapath
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from conceptual_shadows.readers.vectors import fasttext, load_embeddings
     ],
 )
 def test_word2vec_formats(name):
-    theirs = KeyedVectors.load_word2vec_format(
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(
         datapath(name),
         binary=name.endswith(".bin"),
         no_header="glove" in name,
@@ -44,10 +44,17 @@ def test_word2vec_formats(name):
 )
 def test_fasttext_models(name, monkeypatch):
     monkeypatch.setattr(fasttext, "NGRAM_VALUES", 300)
-    theirs = load_facebook_vectors(datapath(f"{name}.bin"))
+    theirs = gensim.models.fasttext.load_facebook_vectors(datapath(f"{name}.bin"))
     ours = load_embeddings(datapath(f"{name}.bin"))
     assert ours.words == theirs.index_to_key
-    np.testing.assert_allclose(ours.vectors, theirs.vectors, atol=2e-6)
+    words = np.array(ours.words) != "</s>"
+    np.testing.assert_allclose(ours.vectors[words], theirs.vectors[words], atol=2e-6)
+
+
+@pytest.mark.parametrize("name", ["crime-and-punishment", "lee_fasttext"])
+def test_the_end_of_line_is_as_fasttext_exports_it(name):
+    model, export = (load_embeddings(datapath(f"{name}.{kind}")) for kind in ("bin", "vec"))
+    np.testing.assert_allclose(model["</s>"], export["</s>"], rtol=1e-4)
 
 
 def test_supervised_model_against_fasttexts_own_export():

@@ -5,6 +5,7 @@ import json
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PureWindowsPath
 
 import huggingface_hub
 import numpy as np
@@ -14,8 +15,9 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers import hidden_states, hub
-from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
+from conceptual_shadows.readers import hub
+from conceptual_shadows.readers.specs import Source, parse_spec
+from conceptual_shadows.readers.vectors import hidden_states, identify_embeddings, load_embeddings
 from readers.samples import MODEL_TABLE, numbered, write_model
 
 COMMIT = "abc123" + "0" * 34
@@ -77,6 +79,50 @@ def test_pickled_weights(tmp_path, save):
     save("pytorch_model.bin", "")
     with pytest.raises(ShadowsError, match="has no safetensors weights"):
         load_embeddings(f"hf:{tmp_path}")
+
+
+def test_labels_name_the_rows_in_place_of_the_tokenizer(tmp_path, save):
+    labels = save("mine.txt", "\n".join("abcdefgh"))
+    assert load_embeddings(f"hf:{write_model(tmp_path)}", labels).words == list("abcdefgh")
+    (tmp_path / "tokenizer.json").unlink()
+    np.testing.assert_array_equal(load_embeddings(tmp_path, labels)["c"], MODEL_TABLE[2])
+    with pytest.raises(ShadowsError, match="8 rows"):
+        load_embeddings(tmp_path, save("few.txt", "a\nb"))
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        ({"weights": [2.0, 0.5, 1.0]}, [[2, 4], [1.5, 2], [5, 6]]),
+        ({"mapping": [1, 0, 1]}, [[3, 4], [1, 2], [3, 4]]),
+        ({"mapping": [1, 0, 1], "weights": [2.0, 0.5, 1.0]}, [[6, 8], [0.5, 1], [3, 4]]),
+        ({"mapping": [1, 0, 2]}, None),
+        ({"weights": [2.0]}, None),
+    ],
+)
+def test_model2vec_weights_and_mapping(tmp_path, extra, expected):
+    table = np.float16([[1, 2], [3, 4], [5, 6]])[: 2 if "mapping" in extra else 3]
+    tensors = {"embeddings": table} | {name: np.array(values) for name, values in extra.items()}
+    save_file(tensors, write_model(tmp_path) / "model.safetensors")
+    if expected:
+        assert load_embeddings(tmp_path).vectors.tolist() == expected
+    else:
+        with pytest.raises(ShadowsError, match="a row and a weight for each token"):
+            load_embeddings(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("spec", "source"),
+    [
+        ("HF:me/tiny@6", Source("model", "me/tiny", 6)),
+        (PureWindowsPath("hf:me/tiny"), Source("model", "me/tiny")),
+        ("hf:./missing", Source("model", "./missing")),
+        ("./en_core_web_sm", Source("file", "./en_core_web_sm")),
+        ("en_core_web_sm", Source("pipeline", "en_core_web_sm")),
+    ],
+)
+def test_names_stay_names_and_paths_stay_paths(spec, source):
+    assert parse_spec(spec) == source
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -195,7 +241,7 @@ def test_offline_with_a_copy_that_another_program_fetched(hub_cache, monkeypatch
 
 def test_a_layer_means_hidden_states(monkeypatch):
     for function, ours in [("load", load_embeddings), ("identify", identify_embeddings)]:
-        monkeypatch.setattr(hidden_states, function, lambda *arguments: arguments)
+        monkeypatch.setattr(hidden_states, function, lambda *arguments: arguments[:2])
         assert ours("hf:me/tiny@0") == ("me/tiny", 0)
 
 

@@ -6,8 +6,7 @@ from scipy.special import softmax
 from conceptual_shadows import ShadowsError, load_tagger
 from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.readers.downloads import pipeline_folder
-from conceptual_shadows.readers.taggers import identify_tagger
-from conceptual_shadows.readers.taggers.base import tagset_of
+from conceptual_shadows.readers.taggers import identify_tagger, tagset_of
 
 ENGLISH = "I can't heat the oil, and they're gonna wait until 5 p.m."
 GERMAN = "Der Hund sieht z.B. die Katze im Garten, und ich hab's gewusst."

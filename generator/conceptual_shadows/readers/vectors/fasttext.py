@@ -25,6 +25,7 @@ from conceptual_shadows.readers.vectors.rows import (
 MAGIC = struct.pack("<i", 793712314)  # the first models had none
 SETTINGS = struct.Struct("<12id")
 SUPERVISED = 3
+END_OF_LINE = "</s>"  # fastText gives it no n-grams, though gensim does
 MAX_WORD_BYTES = 10_000
 NGRAM_VALUES = 1 << 26  # held at once
 
@@ -56,8 +57,12 @@ def read_fasttext(path: Path) -> Rows:
         fill(rows.table, file, np.dtype("<f4"))
         rows.words, rows.count = words, count
         if buckets and longest and (version, model) != (11, SUPERVISED):
+            bare = END_OF_LINE if version else None  # the first models made no exception
             _mix_in_ngrams(
-                rows, file, buckets, lambda w: hash_ngrams(w, shortest, longest, buckets)
+                rows,
+                file,
+                buckets,
+                lambda word: [] if word == bare else hash_ngrams(word, shortest, longest, buckets),
             )
     return rows
 

@@ -33,7 +33,7 @@ def input_table(names: list[str]) -> str | None:
 
 def matrix_names(path: Path) -> list[str]:
     with open_bytes(path) as file:
-        return list(_matrices(path, file))
+        return list(_tensors(path, file))
 
 
 def read_safetensors(path: Path, wanted: str | None = None) -> Rows:
@@ -41,7 +41,7 @@ def read_safetensors(path: Path, wanted: str | None = None) -> Rows:
     if outer.suffix.lower() == ".safetensors":
         path, wanted = outer, wanted or member
     with open_bytes(path) as file:
-        matrices = _matrices(path, file)
+        matrices = _tensors(path, file)
         name = choose_matrix(path, list(matrices), wanted or input_table(list(matrices)))
         kind, (count, width), (start, end) = matrices[name]
         if kind not in DTYPES:
@@ -59,16 +59,27 @@ def read_safetensors(path: Path, wanted: str | None = None) -> Rows:
     return rows
 
 
-def _matrices(path: Path, file: IO[bytes]) -> dict[str, Any]:
-    """Each matrix's type, shape and place, counted from where this leaves the file."""
+def read_series(path: Path, name: str) -> np.ndarray | None:
+    """A tensor with one axis, if the file has one of this name."""
+    with open_bytes(path) as file, expecting(path, f"a list of numbers as {name!r}"):
+        if not (found := _tensors(path, file, axes=1).get(name)):
+            return None
+        kind, (count,), (start, end) = found
+        file.seek(file.tell() + start)
+        dtype = f"<{kind[0].lower()}{int(kind[1:]) // 8}"  # I64 is NumPy's i8
+        return np.frombuffer(file.read(end - start), dtype).reshape(count)
+
+
+def _tensors(path: Path, file: IO[bytes], axes: int = 2) -> dict[str, Any]:
+    """Each tensor's type, shape and place, counted from where this leaves the file."""
     size = int.from_bytes(file.read(8), "little")
     if size > MAX_HEADER_BYTES:
         raise damaged(path, "it has no safetensors header; in a git clone, run git lfs pull")
     with expecting(path, "a safetensors header"):
         return {
-            name: (str(entry["dtype"]), _pair(entry["shape"]), _pair(entry["data_offsets"]))
+            name: (str(entry["dtype"]), [*map(int, entry["shape"])], _pair(entry["data_offsets"]))
             for name, entry in json.loads(file.read(size)).items()
-            if name != "__metadata__" and len(entry["shape"]) == 2
+            if name != "__metadata__" and len(entry["shape"]) == axes
         }
 
 

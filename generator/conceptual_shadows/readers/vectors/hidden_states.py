@@ -3,16 +3,17 @@
 import re
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.texts import Sentence, Token
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.progress import step
+from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers import hub
-from conceptual_shadows.readers.brown import as_printed, read_brown
 from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.nltk_corpora import as_printed, read_brown
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.readers.transformer import Transformer, read_config
 from conceptual_shadows.storage import digest
@@ -29,9 +30,11 @@ def identify(model: str, layer: int) -> Provenance:
     return replace(found, name=f"{found.name}@{layer}", hash=digest(found.hash, str(layer)))
 
 
-def load(model: str, layer: int) -> Embeddings:
+def load(model: str, layer: int, labels: Path | None) -> Embeddings:
     """Layer 0 is the input to the first block. A word's vector is the mean of its subwords'."""
     identity = identify(model, layer)
+    if labels:
+        say(f"{identity.name} takes its words from Brown, so {labels.name} is not used.")
     texts = islice(read_brown(corpus_folder("brown"), None), 0, None, SENTENCE_STRIDE)
     sentences = [as_printed(text) for text in texts]
     places = _first_uses(sentences)
@@ -89,6 +92,8 @@ def _first_uses(sentences: list[Sentence]) -> dict[str, tuple[int, str]]:
 def _check_stated_depth(model: str, layer: int) -> None:
     """Where the settings give the depth, a wrong layer is refused before any weights load."""
     config = read_config(model)
+    if isinstance(config.get("text_config"), dict):  # beside an image encoder's, as in CLIP
+        config = config["text_config"]
     depth = next((config[key] for key in _DEPTH_KEYS if key in config), None)
     if isinstance(depth, int):
         _check_depth(model, layer, depth)
