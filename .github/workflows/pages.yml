@@ -27,24 +27,23 @@ jobs:
         # In a project made with --out, put the tool's git URL in place of the dot.
         run: pip install .
       - name: Cache the models and corpora
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: |
             ~/.cache/conceptual-shadows/pipelines
             ~/.cache/conceptual-shadows/corpora
-            ~/.cache/conceptual-shadows/hub
             ~/.cache/huggingface
           key: models-${{ hashFiles('*.toml', 'generator/conceptual_shadows/readers/downloads.py') }}
           restore-keys: models-
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Build
         run: |
           shadows build
           mkdocs build --strict
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}/
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -59,4 +58,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
