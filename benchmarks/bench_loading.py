@@ -17,7 +17,7 @@ from harness import Figure, show, speedup
 
 FORMATS = ("vec", "txt", "bin", "csv", "npy", "npz", "safetensors", "parquet", "wide.parquet")
 DISTINCT_ROWS = 1000
-OURS = "from conceptual_shadows.sources.embeddings import load_embeddings as load"
+OURS = "from conceptual_shadows.readers.vectors import load_embeddings as load"
 GENSIM = "from gensim.models import KeyedVectors; load = KeyedVectors.load_word2vec_format"
 SPACY = "from spacy.vocab import Vocab; load = lambda folder: Vocab().from_disk(folder + '/vocab')"
 JOB = """

@@ -18,11 +18,13 @@ from conceptual_shadows.readers.numerals import counts_up, is_missing, is_number
 from conceptual_shadows.readers.roles import is_usual_name, is_written_vector
 
 SEPARATORS = "\t;|,"  # the less likely a character is inside a cell, the earlier
+NO_SEPARATOR = "\x1f"  # for a table of one column
 BLOCK_CHARACTERS = 1 << 22
 SAMPLE_CHARACTERS = 1 << 19
 MAX_CELL_CHARACTERS = 1 << 24
 MAX_TITLE_ROWS = 10
 REMARKS = ("#", "// ", "```")
+SEPARATOR_LINE = re.compile(r'\A"?sep=.?"?[\t;,]*(?=\n)')  # Excel's
 UNIT = re.compile(r"[$¢£¥₠-₿%]|[(\[]\D*[)\]]|[A-Z]{3}")
 INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 
@@ -142,7 +144,7 @@ def find_dialect(path: Path, header: bool | None = None) -> Dialect:
     """`header` says whether there is one, where the caller knows."""
     with open_text(path) as file:
         text = _read_lines(path, file, SAMPLE_CHARACTERS)
-    text = re.sub(r'\A"?sep=.?"?[\t;,]*(?=\n)', "", text)
+    text = SEPARATOR_LINE.sub("", text)
     dialect, rows = _find_separator(path, text)
     if not rows:
         raise ShadowsError(f"{path}: is empty. Check the path, or save the file again.")
@@ -158,7 +160,7 @@ def find_dialect(path: Path, header: bool | None = None) -> Dialect:
         dialect = replace(dialect, names=names)
         if short and text.split("\n")[line - 1].startswith('"'):
             return replace(dialect, quoted=True, escaped=True)
-    if dialect.separator == "\t":
+    if dialect.separator in ("\t", NO_SEPARATOR):
         return replace(dialect, quoted=not _quotes_are_text(dialect))
     return dialect
 
@@ -221,7 +223,9 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
         _, dialect, rows = min(readings, key=lambda reading: reading[0])
         width = dialect.width
         return dialect, [r for r in rows if len(r[1]) == width or not r[1][0].startswith(REMARKS)]
-    return Dialect(path, "\t", 1), list(islice(_split(text, "\t", False, False), 100))
+    return Dialect(path, NO_SEPARATOR, 1), list(
+        islice(_split(text, NO_SEPARATOR, False, False), 100)
+    )
 
 
 def _commonest(widths: list[int]) -> int:
@@ -232,13 +236,13 @@ def _commonest(widths: list[int]) -> int:
 
 def _quotes_are_text(dialect: Dialect) -> bool:
     """Many programs write TSV without quoting, so that a quotation mark may be a lone word."""
-    stray = False
+    mark, stray = dialect.separator, False
     with open_text(dialect.path) as file:
         for line in islice(file, dialect.first_line - 1, None):
             if line.strip() and not line.startswith(REMARKS):
-                if line.count("\t") + 1 < dialect.width:
+                if line.count(mark) + 1 < dialect.width:
                     return False
-                stray = stray or ('"' in line and any(map(is_badly_quoted, line.split("\t"))))
+                stray = stray or ('"' in line and any(map(is_badly_quoted, line.split(mark))))
     return stray
 
 
@@ -278,6 +282,7 @@ def _find_header(rows: list[list[str]], width: int, wanted: bool | None) -> tupl
         return None, top
     header = max(above, key=lambda at: (sum(map(bool, table[at])), at))
     units = header + 1 < data and all(UNIT.fullmatch(table[header + 1][n]) for n in numeric)
+    units = units or (header + 1 < data and set(table[header + 1]) <= {"", "-"})
     return header, header + 1 + units
 
 

@@ -32,6 +32,7 @@ MAX_CELLS = 50_000_000
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 50_000
 BATCH_VALUES = 1 << 20
+TO_PLAIN = str.maketrans(",−–", ".--")
 JSON_REMARK = r"(?m)^[ \t]*(#|//|```).*"
 
 Arrays = list[Any]  # some rows, as an Arrow array for each column asked for
@@ -62,6 +63,10 @@ class Table:
         source = partial(self.source, floats=True) if floats and self.dialect else self.source
         with _parsing(self.path):
             yield from (batch for batch in source([c.at for c in columns]) if len(batch[0]))
+
+    def texts(self, column: Column) -> list[str]:
+        """All of a column's cells, as they are written."""
+        return [text for (array,) in self.batches([column]) for text in as_texts(array)]
 
     def matrices(self, columns: Sequence[Column]) -> Iterator[np.ndarray]:
         """One column of vectors, or a column for each dimension, as batches of float32 rows."""
@@ -104,15 +109,12 @@ class Table:
                         arrays[at] = cells.cast("timestamp[us]")
         return pyarrow.table(arrays, [column.name or str(column) for column in columns])
 
-    def whole(self, tidy: bool = True) -> "Table":
-        """The table with every cell in its columns, and without a last row of totals.
-
-        `tidy` trims the cells and gives accents and spaces their usual form.
-        """
+    def whole(self) -> "Table":
+        """The table with every cell in its columns, trimmed, and without a row of totals."""
         columns = []
         for column, array in zip(self.columns, self._arrays(self.columns, MAX_CELLS), strict=True):
             with _parsing(self.path):
-                cells = list(map(as_typed, as_texts(array))) if tidy else as_texts(array)
+                cells = list(map(as_typed, as_texts(array)))
             columns.append(
                 Column(column.at, column.name, cells, column.stored and _stored(array.type))
             )
@@ -169,7 +171,7 @@ class Table:
         values = np.empty(len(array), np.float32)
         for at, cell in enumerate(as_texts(array)):
             try:  # nobody groups the thousands of a vector's values, so a comma is a decimal mark
-                values[at] = float(cell.replace(",", ".").replace("−", "-").replace("–", "-"))
+                values[at] = float(unicodedata.normalize("NFKC", cell).translate(TO_PLAIN))
             except ValueError:
                 remedy = "Correct or remove the row; numbers are written like -0.25."
                 if cell == "...":

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
-from conceptual_shadows.readers.delimited import find_dialect
+from conceptual_shadows.readers.delimited import SEPARATOR_LINE, find_dialect
 from conceptual_shadows.readers.files import open_text, opening, suffix_of
 from conceptual_shadows.readers.roles import WORD_NAMES, Choice, check_varied, plain_name, word_role
 from conceptual_shadows.readers.tables import Table, as_typed, is_json, is_parquet, open_table
@@ -105,11 +105,12 @@ def uncounted(lines: list[str]) -> list[str]:
 
 
 def _typed_entries(path: Path) -> list[str]:
-    text = COMMENT.sub("", read_list_text(path)).strip()
+    text = COMMENT.sub("", SEPARATOR_LINE.sub("", read_list_text(path)))
+    text = re.sub(r'(?m)^""$', "", text).strip()  # a spreadsheet's empty row
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     gaps = [part.count("\n") + 1 for part in re.split(r"\n\s*\n", text, maxsplit=2)]
     titles = gaps[0] if len(gaps) > 1 else 0  # the lines above the first empty one
-    header = 1 if len(lines) > 1 and is_heading(lines[0]) else 0
+    header = int(any(map(is_heading, lines[:1])))
     for at, line in enumerate(lines[1:4], 1):
         set_apart = line.endswith(":") or (at == titles and len(gaps) == 2)
         if not header and set_apart and is_heading(line) and " " in lines[0]:

@@ -35,6 +35,7 @@ SENTENCES = Role(
 TITLE_LINES = 5
 MAX_COLUMNS = 30
 CONLL_2012_COLUMNS = 11  # and a further one for each verb of the sentence
+COMMENTS = ("#", "```")
 NEW_DOCUMENT = "-DOCSTART-"
 
 
@@ -117,11 +118,16 @@ def read(
 
 def _parted_by_id(lines: Iterable[Line], separator: str, column: int) -> Iterator[Line]:
     """Put an empty line before each new entry in the column that numbers the sentences."""
-    current = ""
+    current, gap = "", False
     for number, text in lines:
-        if (entry := "".join(_fields(text, separator)[column : column + 1])) not in ("", current):
-            current = entry
+        cells = _fields(text, separator)
+        if not any(cells):
+            gap = True
+            continue
+        entry = "" if text.startswith(COMMENTS) else "".join(cells[column : column + 1])
+        if entry != current if entry else gap:
             yield number, ""
+        current, gap = entry or current, False
         yield number, text
 
 
@@ -137,7 +143,7 @@ def _rows(block: list[Line], file: Path, grid: Grid, word: int) -> Iterator[list
             and (width == CONLL_2012_COLUMNS or not any(row[width:]))
         ):
             yield row[:width]
-        elif not text.startswith("#"):
+        elif not text.startswith(COMMENTS):
             problem = f"needs a word and its tags in {width} columns, as the others have."
             raise broken(file, number, f"{problem} Correct it, or start a comment with #.")
 

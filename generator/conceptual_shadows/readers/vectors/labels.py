@@ -9,13 +9,15 @@ from pathlib import Path
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers import roles
+from conceptual_shadows.readers.delimited import MAX_TITLE_ROWS
 from conceptual_shadows.readers.files import on_disk, open_bytes, suffix_of
 from conceptual_shadows.readers.numerals import is_number
-from conceptual_shadows.readers.tables import Table, as_texts, open_table
+from conceptual_shadows.readers.tables import Table, open_table
 from conceptual_shadows.readers.vectors import tabular
 from conceptual_shadows.readers.vectors.arrays import NPY_MAGIC, read_npy_words
 from conceptual_shadows.readers.vectors.rows import tidy_words
 from conceptual_shadows.readers.word_lists import (
+    COMMENT,
     as_table,
     is_heading,
     json_words,
@@ -84,47 +86,58 @@ def _readings(path: Path, count: int, column: roles.Choice) -> Iterator[Reading]
         yield read_npy_words(path), "its array"
     elif (words := json_words(path)) is not None:
         yield _in_row_order(path, words), "its JSON"
-    elif table := as_table(path) or _as_sheet(path, column):
-        if table.dialect and (height := _height(table)) == count + 1 and not table.has_header:
-            if len(table.columns) > 1 or suffix_of(path) == ".csv" or isinstance(column, str):
-                table = open_table(path, header=True)
-        elif table.dialect and height == count - 1 and not any(c.is_numeric for c in table.columns):
-            plain = not any(roles.is_usual_name(c.name) for c in table.columns)
-            table = open_table(path, header=False) if plain and table.has_header else table
-        yield _from_table(table, column)
+    elif table := as_table(path):
+        yield _from_table(table, count, column)
     else:
-        lines = read_list_text(path).removesuffix("\n").split("\n")
-        filled = [line for line in lines if line.strip()]
-        if len(filled) > 1 and _is_header(filled[0], filled[1:]):
-            yield uncounted(lines[1:]), f"`{filled[0]}`"
-            yield uncounted(filled[1:]), f"`{filled[0]}`"
+        yield from _from_lines(path, column)
+
+
+def _from_table(table: Table, count: int, given: roles.Choice) -> Reading:
+    height = sum(len(array) for (array,) in table.batches(table.columns[:1]))
+    unsure = table.dialect and not any(roles.is_usual_name(c.name) for c in table.columns)
+    if unsure and height == (count - 1 if table.has_header else count + 1):
+        all_text = all(column.is_text for column in table.columns)
+        table = open_table(table.path, header=not (table.has_header and all_text))
+    role = tabular.WORDS
+    if not any(column.is_text for column in table.columns):
+        role = replace(role, able=bool, fits=lambda column: bool(column.name))
+    column = table.choose(role, given)
+    return table.texts(column), str(column)
+
+
+def _from_lines(path: Path, column: roles.Choice) -> Iterator[Reading]:
+    lines = read_list_text(path).removesuffix("\n").split("\n")
+    is_sheet = suffix_of(path) == ".csv"
+    if is_sheet or isinstance(column, str):
+        table = open_table(path, header=isinstance(column, str))
+        if len(table.columns) > 1 or isinstance(column, str):
+            chosen = table.choose(tabular.WORDS, column)
+            yield table.texts(chosen), str(chosen)
+            return
+        lines = table.texts(table.columns[0])
+    filled = [line for line in lines if line.strip()]
+    headed = any(map(roles.is_usual_name, filled[:1]))
+    if headed:
+        yield uncounted(lines[1:] if lines[0] and lines[-1] else filled[1:]), f"`{filled[0]}`"
+    if not (headed and is_sheet):
         if lines[-1]:  # an empty line between words may be a token
             yield uncounted(lines), "its lines"
-        yield uncounted([line for line in filled if not line.startswith("# ")]), "its lines"
+        yield uncounted(filled), "its lines"
+    filled = [line for line in filled if not COMMENT.match(line)]
+    for at, line in enumerate(filled[:MAX_TITLE_ROWS]):
+        titled = not at or " " in filled[0]
+        if titled and (roles.is_usual_name(line) or is_heading(line)):
+            yield uncounted(filled[at + 1 :]), f"`{line[:40]}`"
+    if filled and (is_sheet or _stands_out(filled)):
+        yield uncounted(filled[1:]), f"`{filled[0][:40]}`"
+    if not (headed and is_sheet):
         yield uncounted(filled), "its lines"
 
 
-def _as_sheet(path: Path, column: roles.Choice) -> Table | None:
-    return open_table(path) if column is not None or suffix_of(path) == ".csv" else None
-
-
-def _height(table: Table) -> int:
-    return sum(len(array) for (array,) in table.batches(table.columns[:1]))
-
-
-def _from_table(table: Table, given: roles.Choice) -> Reading:
-    role = tabular.WORDS
-    if len(table.columns) == 1 or not any(column.is_text for column in table.columns):
-        role = replace(role, able=bool, fits=lambda c: len(table.columns) == 1 or bool(c.name))
-    column = table.choose(role, given)
-    return [word for (array,) in table.batches([column]) for word in as_texts(array)], str(column)
-
-
-def _is_header(first: str, rest: list[str]) -> bool:
-    """A usual name, or the only entry that is not a number, or pandas' 0 above words."""
-    if roles.is_usual_name(first) or is_heading(first):
-        return True
-    return not any(map(is_number, rest)) if first == "0" else all(map(is_number, rest))
+def _stands_out(lines: list[str]) -> bool:
+    """Whether the first line is the only one that is no number, or pandas' 0 above words."""
+    numbers = map(is_number, lines[1:])
+    return not any(numbers) if lines[0] == "0" else all(numbers)
 
 
 def _in_row_order(path: Path, words: list[str]) -> list[str]:

@@ -32,7 +32,7 @@ def read_tabular(path: Path, given: VectorColumns, has_labels: bool) -> Rows:
     """With `has_labels`, there is a file of words for a table that has none."""
     table = open_table(path)
     values = _named_values(table, given.vector) if given.vector is not None else []
-    word = _find_words(table, given.word, values, has_labels)
+    word = _find_words(table, given.word, set(values), has_labels)
     values = values or _find_values(table, word)
     if len(values) == 1 and not values[0].is_vector:
         raise ShadowsError(
@@ -41,6 +41,10 @@ def read_tabular(path: Path, given: VectorColumns, has_labels: bool) -> Rows:
         )
     rows = _by_columns(table, word, values) if table.height else _by_rows(table, word, values)
     rows.words = tidy_words(rows.words) if table.dialect else rows.words
+    if rows.count > 2 and rows.words[-1:] in (["Total"], ["TOTAL"], ["Sum"]):
+        above = rows.table[: rows.count - 1]
+        if np.allclose(above.sum(axis=0), rows.table[len(above)], atol=1e-3):
+            rows.keep(range(len(above)))
     if word and given.word is None:
         roles.check_varied(path, rows.words, word, WORDS.setting)
     span = str(values[0]) if len(values) == 1 else f"{values[0]} to {values[-1]}"
@@ -63,9 +67,7 @@ def _named_values(table: Table, wanted: str | int) -> list[Column]:
     return found or [find_column(table.path, table.columns, wanted)]
 
 
-def _find_words(
-    table: Table, given: Choice, taken: list[Column], has_labels: bool
-) -> Column | None:
+def _find_words(table: Table, given: Choice, taken: set[Column], has_labels: bool) -> Column | None:
     free = [column for column in table.columns if column not in taken]
     if any(column.is_text for column in free):
         if has_labels and not candidates(free, replace(WORDS, alone=False)):
@@ -184,6 +186,6 @@ def _by_columns(table: Table, word: Column | None, values: list[Column]) -> Rows
             target[:] = matrix[: len(target)]  # the table refuses a column that is too long
             rows.count += len(matrix)
     if word:
-        rows.words = [text for (array,) in table.batches([word]) for text in as_texts(array)]
+        rows.words = table.texts(word)
     rows.check_finite()
     return rows
