@@ -41,6 +41,7 @@ def test_a_flag_goes_into_the_projects_file_and_the_build_says_so(work, project,
 SHAPES = [
     "",
     "seed = 1 # a",
+    "# a\rseed = 1\r",
     '# a\nEmbeddings = "x"  # b\n[cnn]\nkernels = 4 # c\n',
     'embeddings.source = "x" # a\nseed = 1\nembeddings.Max-Words = 20 # b\ntagger.source = "t"',
     'embeddings = {source = "x", labels = "l.txt"} # a\n',
@@ -69,7 +70,7 @@ def test_editing_changes_those_values_only_and_keeps_every_comment(tmp_path_fact
     assert read_file(file) == (expected, expected.pop("extends", None))
     edited = file.read_bytes().decode()
     assert all(comment in edited for comment in ("# a", "# b", "# c") if comment in text)
-    assert edited.count("\r") == edited.count("\n") * ("\r" in text)
+    assert edited.count("\r") == edited.count("\n") * ("\r\n" in text)
 
 
 def test_a_given_file_is_followed_and_the_projects_own_values_win(work, project):

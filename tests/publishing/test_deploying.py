@@ -84,7 +84,9 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
     settle(project, 'templates = "mine"')
     shadows("build", "--only", "explore", cwd=project)
     (project / "site/.shadows-files.json").unlink()
+    (project / "docs/draft.txt").write_text("Withdrawn")
     run(project, "zensical", "build")
+    (project / "docs/draft.txt").unlink()
     assert {"search.json", "index.html"} < holders()
     (project / "site/report/data/orphan.bin").write_text("Withdrawn")  # as 0.1.0 left them
     (project / "site/.git/refs").mkdir(parents=True)
@@ -98,7 +100,7 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
     assert [file.read_text() for file in theirs] == ["mine"] * 4
     assert (project / "site/.git/refs").is_dir()
     aside = {f.name for f in (project / "set-aside").rglob("*") if f.is_file()}
-    assert aside == {"orphan.bin", ".gitignore"}
+    assert aside == {"orphan.bin", "draft.txt", ".gitignore"}
     shadows("build", "--only", "layout", cwd=project)
     assert [file.read_text() for file in theirs] == ["mine"] * 4
 

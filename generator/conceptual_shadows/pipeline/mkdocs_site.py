@@ -100,7 +100,11 @@ def record_zensical_build(project: Project) -> None:
             is_built = bool(ZENSICAL_FILES.fullmatch(name)) or _are_equal(file, source)
         if is_built:
             ours.add(name)
-    write_manifest(site.path, ours, None)
+    # It empties the folder first. So a file as old as its own came from `docs/`, and has left it.
+    changed = {name: (site.path / name).lstat().st_ctime_ns for name in list_files(site.path)}
+    finished = max((changed[name] for name in ours), default=0)
+    stale = [n for n in changed if n not in ours and n[0] != "." and changed[n] <= finished]
+    write_manifest(site.path, ours, None, doubtful=stale)
 
 
 def clear_zensical_cache(project: Project) -> None:
@@ -113,9 +117,11 @@ def clear_zensical_cache(project: Project) -> None:
 def _sort_out(project: Project) -> list[str]:
     """The user's files in the site. Those that could hold an older report's data are set aside."""
     site, foreign = project.site, project.site.foreign_files()
-    unsure = [*site.edited_files(), *filter(REPORT_DATA.fullmatch, foreign)]
-    project.set_aside(site.path, unsure, "edited, or left by another build")
-    return [name for name in foreign if not REPORT_DATA.fullmatch(name)]
+    doubtful = set(site.manifest().get("doubtful", ()))
+    unsure = {name for name in foreign if name in doubtful or REPORT_DATA.fullmatch(name)}
+    names = [*site.edited_files(), *sorted(unsure)]
+    project.set_aside(site.path, names, "edited, or left by another build")
+    return [name for name in foreign if name not in unsure]
 
 
 def _carry(project: Project, names: list[str], source: Path, target: Path) -> None:

@@ -101,8 +101,8 @@ def edit(file: Path, changes: Mapping[str, Any]) -> None:
     import tomlkit
 
     read_toml(file)  # it may have been edited, badly, while the build ran
-    text = file.read_bytes().decode("utf-8-sig")
-    document, retired = tomlkit.parse(text.replace("\r\n", "\n").rstrip("\n") + "\n"), ""
+    newline = "\r\n" if b"\r\n" in file.read_bytes() else "\n"
+    document, retired = tomlkit.parse(file.read_text("utf-8-sig").rstrip("\n") + "\n"), ""
     for dotted, value in changes.items():
         table, name = _place(document, dotted)
         if value is not None:
@@ -117,7 +117,7 @@ def edit(file: Path, changes: Mapping[str, Any]) -> None:
     except UnicodeError as error:
         raise ShadowsError(f"{file} cannot hold a path that is not UTF-8. Rename it.") from error
     with staged(file.resolve()) as draft:
-        draft.write_text(edited, encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n")
+        draft.write_text(edited, encoding="utf-8", newline=newline)
         shutil.copymode(file, draft)
 
 
