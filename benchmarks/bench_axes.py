@@ -11,7 +11,7 @@ from conceptual_shadows.core.neighbours import top_of_columns
 from conceptual_shadows.features.axes.stages import study
 from conceptual_shadows.features.axes.study import compare_coherence
 from conceptual_shadows.features.concepts.significance import Shuffler
-from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.pipeline.stages import Run
 from harness import Figure, seconds, show, speedup
@@ -19,7 +19,7 @@ from harness import Figure, seconds, show, speedup
 
 def measure() -> Iterator[Figure]:
     run = Run(Settings())
-    vectors = run.get(vocabulary).vectors
+    vectors = run.get(items).vectors
     cs.fit_axes(vectors[:500, :8])  # loads the layout's kernel
     ours = seconds(lambda: cs.fit_axes(vectors))
     result = run.get(study)

@@ -13,7 +13,7 @@ import numpy as np
 from conceptual_shadows.core.head import LinearHead
 from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
-from conceptual_shadows.features.mistakes.pages import tokens_csv
+from conceptual_shadows.features.mistakes.pages import _tokens_csv
 from conceptual_shadows.features.mistakes.tally import tally_corpus
 from conceptual_shadows.readers.brown import read_brown
 from conceptual_shadows.readers.corpora import read_corpus
@@ -105,7 +105,7 @@ def all_mistakes(file: Path) -> tuple[float, float]:
     """Processor seconds and peak megabytes, from loading the tagger to the finished CSV."""
     tagger = load_tagger("en_core_web_sm")
     tally = tally_corpus(read_corpus(file, tagger.head.labels, tagger.tokenize), tagger, 0)
-    tokens_csv(tally.mistakes, "gold", quoted=True)
+    _tokens_csv(tally.mistakes, "gold", quoted=True)
     return time.process_time(), peak_megabytes()
 
 

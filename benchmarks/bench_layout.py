@@ -8,14 +8,14 @@ from minisom import MiniSom
 import conceptual_shadows as cs
 from conceptual_shadows.core.arranging import dimension_similarity
 from conceptual_shadows.core.statistics import moments
-from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.pipeline.stages import Run
 from harness import Figure, seconds, show, speedup
 
 
 def measure() -> Iterator[Figure]:
-    vectors = Run(Settings()).get(vocabulary).vectors
+    vectors = Run(Settings()).get(items).vectors
     sample = vectors[np.random.default_rng(0).choice(len(vectors), 10_000, replace=False)]
     matrix = np.ascontiguousarray(sample.T)
     som = MiniSom(15, 20, len(sample), sigma=3, random_seed=0)

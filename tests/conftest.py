@@ -4,16 +4,29 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+from conceptual_shadows.storage import cache_folder
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure(config):
+    """A cache of this session's own: downloads are reused, and no old result of a stage is."""
+    fresh = Path(tempfile.mkdtemp(prefix="shadows-tests-"))
+    config.add_cleanup(lambda: shutil.rmtree(fresh))
+    for downloads in map(cache_folder, ("pipelines", "corpora")):
+        downloads.mkdir(parents=True, exist_ok=True, mode=0o700)
+        (fresh / downloads.name).symlink_to(downloads, target_is_directory=True)
+    os.environ["SHADOWS_CACHE"] = str(fresh)
 
 
 def pytest_collection_modifyitems(items):
@@ -35,7 +48,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def real_run():
-    """Stages on the default settings: `real_run.get(sections.layout.study)`."""
+    """Stages on the default settings: `real_run.get(layout.stages.study)`."""
     from conceptual_shadows.pipeline.settings import Settings
     from conceptual_shadows.pipeline.stages import Run
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
-from conceptual_shadows.features.overview.selection import choose_vocabulary
+from conceptual_shadows.features.overview.selection import choose_words
 from conceptual_shadows.features.register.words import FORMAL, INFORMAL
 
 
@@ -22,7 +22,7 @@ def numbered(vectors):
 
 
 def vocabulary_of(embeddings, **options):
-    return choose_vocabulary(embeddings, set, **options)
+    return choose_words(embeddings, set, **options)
 
 
 def write_vectors(path, embeddings):

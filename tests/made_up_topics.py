@@ -5,11 +5,8 @@ import json
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
-from conceptual_shadows.features.overview.stages import overview
-from conceptual_shadows.pipeline.sections import SECTIONS, select
+from conceptual_shadows.pipeline.report import Report
 from conceptual_shadows.pipeline.settings import parse_settings
-from conceptual_shadows.pipeline.stages import Run
-from conceptual_shadows.render.report import Outcome, render_report
 from made_up import write_vectors
 
 TOPICS = ("ka", "lo", "mi", "nu")
@@ -30,12 +27,7 @@ def topical(width=24, filler=1200, seed=0, topics=TOPICS):
 def rendered(folder, table, only="concepts", **settings):
     """The text of each file of the report, and its results."""
     write_vectors(folder / "words.vec", table)
-    run = Run(parse_settings({"embeddings": "words.vec", **settings}, folder, "shadows.toml"))
-    wanted = select([only])
-    outcomes = [
-        Outcome(s.name, s.title, run.get(s.study) if s in wanted else None) for s in SECTIONS
-    ]
-    about = {"version": "0", "seed": 0, "inputs": []}
-    files = render_report(run.get(overview), outcomes, about, None)
+    chosen = {"embeddings": "words.vec", "publish": {"vectors": True}, **settings}
+    files = Report(parse_settings(chosen, folder, "shadows.toml"), [only]).files()
     texts = {name: data.decode("utf-8-sig", "replace") for name, data in files.items()}
     return texts, json.loads(texts["report/results.json"])

@@ -1,60 +1,141 @@
-"""Words and concepts by name, as shadows in both bases."""
+"""The user's handle on one embedding. Commands, pages and notebooks all read the same stages."""
 
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import chdir
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
-from conceptual_shadows.core.embeddings import unknown_word
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.embeddings import Embeddings, unknown_word
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.statistics import as_matrix
 from conceptual_shadows.core.taxonomy import is_class_name
-from conceptual_shadows.features.axes.stages import readable_axes
-from conceptual_shadows.features.layout.stages import dimension_map
-from conceptual_shadows.features.overview.stages import embeddings, likely_words
-from conceptual_shadows.pipeline.settings import Settings
-from conceptual_shadows.pipeline.stages import Run
-from conceptual_shadows.render.picture import Shadow
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.features.axes import stages as axes
+from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.pipeline.project_settings import choose
+from conceptual_shadows.pipeline.settings import Settings, parse_settings
+from conceptual_shadows.pipeline.stages import Node, Run
+from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.render.picture import Shadows, shadows_in
+from conceptual_shadows.storage import digest
+
+T = TypeVar("T")
+Source = str | os.PathLike[str] | Embeddings | np.ndarray
 
 
-@dataclass(frozen=True)
-class WordShadows:
-    raw: Shadow
-    axes: Shadow
-    topics: list[tuple[int, str]]  # the strongest named axes
+class Space:
+    """An embedding's items and bases. Each is computed when first asked for, and cached."""
+
+    def __init__(self, settings: Settings, given: Mapping[Node[Any], Any] | None = None) -> None:
+        self.settings, self.run = settings, Run(settings, given)
+
+    def get(self, stage: Node[T]) -> T:
+        return self.run.get(stage)
+
+    @property
+    def items(self) -> Items:
+        return self.get(overview.items)
+
+    @property
+    def labels(self) -> list[str]:
+        """Of the analysed items, in the order of `vectors`."""
+        return self.items.labels
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.items.vectors
+
+    @property
+    def raw(self) -> Basis:
+        return self.get(raw_basis)
+
+    @property
+    def axes(self) -> Basis:
+        return self.get(axes.axes_basis)
+
+    def shadows(self, *names: str) -> list[Shadows]:
+        """Words, or WordNet classes such as `dog.n.01`, in every basis and on its colour scale."""
+        # Words first, so that a typo fails before anything is fitted.
+        words = {name: self._look_up(name) for name in names if not self._is_class(name)}
+        return [self._word(*words[name]) if name in words else self._class(name) for name in names]
+
+    def _word(self, word: str, vector: np.ndarray) -> Shadows:
+        bases = self.get(axes.bases)
+        return shadows_in(bases, {name: b.encode(vector) for name, b in bases.items()}, word)
+
+    def _class(self, name: str) -> Shadows:
+        from conceptual_shadows.features.concepts.membership import Definition
+        from conceptual_shadows.features.concepts.stages import draw_concept
+
+        values, _ = self.run.call(draw_concept, [Definition(name, wordnet=name)])
+        return shadows_in(self.get(axes.bases), values, name)
+
+    def _is_class(self, name: str) -> bool:
+        return is_class_name(name) and name not in self.get(overview.likely_words)
+
+    def _look_up(self, word: str) -> tuple[str, np.ndarray]:
+        if word in (likely := self.get(overview.likely_words)):
+            return word, likely[word]
+        table = self.get(overview.embeddings)
+        if (position := table.find(word)) is None:
+            raise unknown_word(word, table.words, table.name)
+        return table.words[position], table.take([position])[0]
 
 
-def word_shadows(names: list[str], settings: Settings) -> list[WordShadows]:
-    run = Run(settings)
-    # Words first, so that a typo fails before anything is fitted.
-    words = {name: _look_up(name, run) for name in names if not _is_concept(name, run)}
-    return [_word(*words[name], run) if name in words else _concept(name, run) for name in names]
+def open(
+    source: Source | None = None, labels: Iterable[str] | None = None, *, seed: int = 0
+) -> Space:
+    """Open a SPEC, an `Embeddings`, a matrix with the `labels` of its rows, or a project."""
+    if isinstance(source, str | os.PathLike) and Path(source, "mkdocs.yml").is_file():
+        return Space(choose(Project.locate(Path(source))).settings)
+    if (
+        labels is not None
+        or not isinstance(source, Source | None)
+        or isinstance(source, np.ndarray)
+    ):
+        source = _table_of(source, labels)
+    return space_of(source, {"seed": seed}, "open")
 
 
-def _word(word: str, vector: np.ndarray, run: Run) -> WordShadows:
-    dimensions = run.get(dimension_map)
-    raw = Shadow(vector, dimensions.layout, word, dimensions.scale)
-    readable = run.get(readable_axes)
-    values = readable.axes.transform(vector)
-    topics = [(axis, str(readable.names[axis])) for axis in readable.strongest(values)]
-    return WordShadows(raw, Shadow(values, readable.axes.layout, word, readable.scale), topics)
+def space_of(
+    embeddings: Source | None,
+    settings: Mapping[str, Any],
+    caller: str,
+    given: Mapping[Node[Any], Any] | None = None,
+) -> Space:
+    """For a function that takes an embedding by its SPEC or in memory, with some settings."""
+    given = dict(given or {})
+    if isinstance(embeddings, Embeddings):
+        identity = Provenance(
+            "embeddings", embeddings.name, None, _hash(embeddings), ("embedding",)
+        )
+        given |= {overview.embeddings: embeddings, overview.embeddings_identity: identity}
+    elif isinstance(embeddings, str | os.PathLike):
+        settings = {**settings, "embeddings": os.fspath(embeddings)}
+    elif embeddings is not None:
+        raise ShadowsError("`embeddings` must be a name, a path, or what `load_embeddings` gives.")
+    return Space(parse_settings(dict(settings), Path.cwd(), caller), given)
 
 
-def _concept(name: str, run: Run) -> WordShadows:
-    """On the words' colour scales, so that the two can stand side by side."""
-    from conceptual_shadows.features.concepts.api import draw_concept
+def _table_of(vectors: object, labels: Iterable[str] | None) -> Embeddings:
+    if isinstance(vectors, str | os.PathLike | Embeddings | None):
+        raise ShadowsError(
+            "`labels` go with a matrix. For a file, use load_embeddings(spec, labels)."
+        )
+    matrix, names = as_matrix(vectors), [str(label) for label in (() if labels is None else labels)]
+    if not len(matrix) == len(names) == len(set(names)):
+        raise ShadowsError(
+            f"The matrix has {len(matrix):,} rows, and `labels` has {len(names):,} entries, of "
+            f"which {len(set(names)):,} differ. Give each row a label of its own."
+        )
+    return Embeddings("the matrix", names, matrix)
 
-    found = draw_concept(run, name)
-    raw = replace(found.raw, scale=run.get(dimension_map).scale)
-    return WordShadows(raw, replace(found.axes, scale=run.get(readable_axes).scale), found.topics)
 
-
-def _is_concept(name: str, run: Run) -> bool:
-    return is_class_name(name) and name not in run.get(likely_words)
-
-
-def _look_up(word: str, run: Run) -> tuple[str, np.ndarray]:
-    likely = run.get(likely_words)
-    if word in likely:
-        return word, likely[word]
-    table = run.get(embeddings)
-    if (position := table.find(word)) is None:
-        raise unknown_word(word, table.words, table.name)
-    return table.words[position], table.take([position])[0]
+def _hash(table: Embeddings) -> str:
+    arrays = (np.ascontiguousarray(a).data for a in (table.table, table.rows) if a is not None)
+    return digest(repr((table, table.table.shape)), "\0".join(table.words), *arrays)

@@ -14,7 +14,7 @@ export function formatEdits(edits) {
  * @param {string | null} text @param {number} dimensions @param {number} axes
  * @returns {Edit[]}
  */
-export function parseEdits(text, dimensions, axes = 0) {
+export function parseEdits(text, dimensions, axes) {
   return (text ?? "").split("_").flatMap((part) => {
     const [, tool, axis, ...numbers] = EDIT.exec(part)?.filter((group) => group !== undefined) ?? [];
     const pixels = numbers.map(Number);

@@ -93,7 +93,7 @@ export function start(root) {
     commit();
   });
   followState(root, () => {
-    edits = parseEdits(readState(root.id), order.length);
+    edits = parseEdits(readState(root.id), order.length, 0);
     slider.valueAsNumber = readIndex(stepKey, order.length + 1) ?? 0;
     if (edits.length || slider.valueAsNumber || status.textContent) draw();
   });

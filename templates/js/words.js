@@ -21,7 +21,7 @@ async function readPage() {
   return {
     word: readState("word") ?? opening,
     others: readList("with").slice(-MOST_COMPARED),
-    basis: readState("basis") === "axes" && axes ? "axes" : "raw",
+    basis: readState("basis") === "axes" ? "axes" : "raw",
     edits: parseEdits(readState("edits"), mean.length, axes),
   };
 }
@@ -42,7 +42,7 @@ function describe(edits) {
 /** @param {HTMLElement} root */
 export function start(root) {
   const [subject, status, tools] = [find(root, ".subject"), find(root, ".status"), find(root, "[data-switch=tool]")];
-  const bases = root.querySelector("[data-switch=basis]");
+  const bases = find(root, "[data-switch=basis]");
   /** The first pixel of a swap, while the second is being chosen. @type {number | null} */
   let held = null;
   /** @type {(() => Promise<void>)[]} */
@@ -64,7 +64,7 @@ export function start(root) {
     const [values, about] = await Promise.all([inBasis(vector, basis), summaries(basis)]);
     const title = edits.length ? `${entry.word}, edited` : entry.word;
     if (!subject.querySelector(`[data-basis=${basis}]`)) subject.replaceChildren(...blank(basis));
-    if (bases) choose(bases, basis);
+    choose(bases, basis);
 
     const shadow = shadowOf(find(subject, ".shadow"));
     const tool = chosen(tools);
@@ -170,7 +170,7 @@ export function start(root) {
       writeState({ word, with: [...new Set([...others, other.word])] });
     }),
   );
-  bases?.addEventListener("change", () => change({ basis: chosen(bases) === "axes" ? "axes" : null }));
+  bases.addEventListener("change", () => change({ basis: chosen(bases) === "axes" ? "axes" : null }));
   tools.addEventListener("change", () => change({}));
   keepLinksInPage(root, () => change({}));
   followState(root, () => {

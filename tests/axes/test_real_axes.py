@@ -5,14 +5,14 @@ import pytest
 
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.features.axes.atlas import draw
-from conceptual_shadows.features.axes.stages import readable_axes, study
-from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.features.axes.stages import axes_basis, study
+from conceptual_shadows.features.overview.stages import items
 
 pytestmark = pytest.mark.real
 
 
 def test_coherence_and_layout_by_a_plain_reference(real_run):
-    vectors, axes = real_run.get(vocabulary).vectors, real_run.get(readable_axes).axes
+    vectors, axes = real_run.get(items).vectors, real_run.get(axes_basis)
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     tops = [units[np.argsort(-column)[:100]] for column in axes.transform(vectors).T]
     coherence = np.mean([(top[:10] @ top[:10].T)[np.triu_indices(10, 1)] for top in tops])
@@ -29,7 +29,7 @@ def test_coherence_and_layout_by_a_plain_reference(real_run):
 
 
 def test_names(real_run):
-    names = [name for name in real_run.get(readable_axes).names if name]
+    names = [name for name in real_run.get(axes_basis).names if name]
     assert 200 < len(set(names)) == len(names) < 270
     assert max(map(len, names)) <= 24 and not any(map(is_explicit, names))
 

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import DIMENSIONS, click_pixel, number, visit
-from conceptual_shadows.features.axes.stages import readable_axes
-from conceptual_shadows.features.overview.stages import vocabulary
+from conceptual_shadows.features.axes.stages import axes_basis
+from conceptual_shadows.features.overview.stages import items
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 
@@ -19,11 +19,11 @@ def shown(page, selector):
 
 @pytest.mark.parametrize(("basis", "pixel"), [("raw", 0), ("raw", 299), ("axes", 32)])
 def test_a_view_holds_the_true_ends_and_histogram(page, real_run, basis, pixel):
-    words, axes = real_run.get(vocabulary), real_run.get(readable_axes).axes
+    words, axes = real_run.get(items), real_run.get(axes_basis)
     values = (words.vectors if basis == "raw" else axes.transform(words.vectors))[:, pixel]
     visit(page, f"{DIMENSIONS}?basis={basis}&pixel={pixel}")
-    expect(shown(page, "[data-end=high] bdi").first).to_have_text(words.words[values.argmax()])
-    expect(shown(page, "[data-end=low] bdi").first).to_have_text(words.words[values.argmin()])
+    expect(shown(page, "[data-end=high] bdi").first).to_have_text(words.labels[values.argmax()])
+    expect(shown(page, "[data-end=low] bdi").first).to_have_text(words.labels[values.argmin()])
     titles = shown(page, ".histogram i").evaluate_all("bars => bars.map((bar) => bar.title)")
     counts = [int(title.split()[0].replace(",", "")) for title in titles]
     assert np.abs(counts - np.histogram(values, len(counts))[0]).max() <= 1

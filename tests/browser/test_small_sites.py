@@ -29,7 +29,8 @@ def small_site(tmp_path):
             lines.append(" ".join(["twin", *lines[0].split()[1:]]))
             (tmp_path / "odd.vec").write_text("\n".join(lines), encoding="utf-8")
             (tmp_path / "project").mkdir()
-            (tmp_path / "project/shadows.toml").write_text(f'embeddings = "../odd.vec"\n{settings}')
+            inputs = 'embeddings = "../odd.vec"\npublish.vectors = true\n'
+            (tmp_path / "project/shadows.toml").write_text(inputs + settings)
             return hosted, hosted.build(tmp_path / "project", "--only", "explore").stderr
 
         yield build

@@ -19,9 +19,9 @@ from browser.driving import (
     visit,
 )
 from conceptual_shadows.core.explicit import is_explicit
-from conceptual_shadows.features.axes.stages import readable_axes
+from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.layout.stages import dimension_map
-from conceptual_shadows.features.overview.stages import embeddings, vocabulary
+from conceptual_shadows.features.overview.stages import embeddings, items
 from conceptual_shadows.render import colours
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
@@ -84,7 +84,7 @@ def test_completion_works_by_keyboard_and_by_click(page):
 
 
 def test_every_word_can_be_looked_up(page, site, real_run):
-    words = real_run.get(vocabulary).words
+    words = real_run.get(items).labels
     visit(page, WORDS)
     firsts = page.request.get("report/data/explore/index.json").json()["firstWords"]
     ordered = sorted(words)
@@ -120,7 +120,7 @@ def test_the_drawn_picture_is_pythons(page, real_run):
 
 
 def test_comparing_in_both_bases_and_saving_the_picture(page, site, real_run):
-    table, readable = real_run.get(embeddings), real_run.get(readable_axes)
+    table, readable = real_run.get(embeddings), real_run.get(axes_basis)
     visit(page, f"{WORDS}?word=king")
     type_word(page, "queen", "with")
     difference = page.locator(".comparison .shadow").last
@@ -131,7 +131,7 @@ def test_comparing_in_both_bases_and_saving_the_picture(page, site, real_run):
 
     page.get_by_label("Readable axes").last.check()
     expect(difference).to_have_attribute("data-basis", "axes")
-    king, queen = readable.axes.transform(np.stack([table["king"], table["queen"]]))
+    king, queen = readable.transform(np.stack([table["king"], table["queen"]]))
     axis = int(king.argmax())
     hover_pixel(site, subject(page), axis)
     expect(page.locator(".pixel-tip .name")).to_have_text(readable.names[axis])
@@ -196,9 +196,9 @@ def test_a_lost_connection_is_reported_and_the_next_try_works(browser, site):
 
 
 def test_the_nearest_word_matches_pythons_after_500_random_edits(page, site, real_run):
-    words, axes = real_run.get(vocabulary), real_run.get(readable_axes).axes
+    words, axes = real_run.get(items), real_run.get(axes_basis)
     rng, mixing = np.random.default_rng(0), np.linalg.pinv(axes.unmixing)
-    rows, jobs, queries = rng.choice(len(words.words), 500), [], []
+    rows, jobs, queries = rng.choice(len(words.labels), 500), [], []
     for row in rows.tolist():
         vector, edits = words.vectors[row], []
         for tool in rng.choice(["swap", "invert", "zero"], rng.integers(1, 4)).tolist():
@@ -216,6 +216,6 @@ def test_the_nearest_word_matches_pythons_after_500_random_edits(page, site, rea
     cosines[range(500), rows] = -np.inf
     visit(page, WORDS)
     found = page.evaluate(NEAREST_AFTER_EDITS, [f"{site.url}report/assets/vectors.js", jobs])
-    matches = sum(words.words[b] == f for b, f in zip(cosines.argmax(axis=1), found, strict=True))
+    matches = sum(words.labels[b] == f for b, f in zip(cosines.argmax(axis=1), found, strict=True))
     print(f"{matches} of 500 match")
     assert matches >= 490

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import conceptual_shadows as cs
-from conceptual_shadows.errors import NotApplicableError
 from made_up import numbered, write_vectors
 from made_up_topics import rendered, topical
 
@@ -82,8 +81,7 @@ def test_the_smallest_concepts(tmp_path):
 
 
 def test_another_language_has_no_default_concepts(tmp_path):
-    with pytest.raises(NotApplicableError, match="Add word lists"):
-        rendered(tmp_path, topical())
+    assert "Add word lists" in rendered(tmp_path, topical())[1]["skipped"]["concepts"]
 
 
 @pytest.mark.parametrize(
@@ -116,5 +114,7 @@ def test_from_python(tmp_path):
     assert found.topics[0][1].startswith("ka") and found.words == words("ka")
     assert found._repr_png_().startswith(b"\x89PNG")
     assert cs.concept_shadow(RATED, embeddings=path).topics[0][1].startswith("lo")
-    with pytest.raises(cs.ShadowsError, match="name or a path"):
-        cs.concept_shadow("dog.n.01", embeddings=table)
+    in_memory = cs.concept_shadow(words("ka"), embeddings=table)
+    assert in_memory.raw.values == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(cs.ShadowsError, match="a name, a path"):
+        cs.concept_shadow("dog.n.01", embeddings=table.vectors)

@@ -7,9 +7,10 @@ import pytest
 
 import conceptual_shadows as cs
 from conceptual_shadows.features.concepts.stages import study
-from conceptual_shadows.features.overview.stages import taxonomy, vocabulary, wordnet
+from conceptual_shadows.features.overview.stages import items, taxonomy
 from conceptual_shadows.pipeline.settings import parse_settings
 from conceptual_shadows.pipeline.stages import Run
+from conceptual_shadows.readers.downloads import corpus_folder
 
 pytestmark = [pytest.mark.real, pytest.mark.filterwarnings("ignore:The multilingual")]
 
@@ -23,7 +24,7 @@ def nltk_wordnet(real_run):
         def map_wn(self, version=None):
             return None
 
-    folder = real_run.get(wordnet)
+    folder = corpus_folder("wordnet")
     nltk.data.path.append(str(folder.parent))
     yield EnglishOnly(str(folder), None)
     nltk.data.path.pop()
@@ -47,11 +48,11 @@ def test_classes_agree_with_nltk(real_run, nltk_wordnet):
 
 
 def test_a_synsets_shadow_by_a_plain_reference(real_run, nltk_wordnet):
-    dog, words = nltk_wordnet.synset("dog.n.01"), real_run.get(vocabulary)
+    dog, words = nltk_wordnet.synset("dog.n.01"), real_run.get(items)
     names = {
         n.lower() for s in (dog, *dog.closure(lambda s: s.hyponyms())) for n in s.lemma_names()
     }
-    inside = np.array([word in names for word in words.words])
+    inside = np.array([word in names for word in words.labels])
     expected = words.vectors[inside].mean(axis=0) - words.vectors[~inside].mean(axis=0)
     assert cs.concept_shadow("Dog.n.1").raw.values == pytest.approx(expected, abs=1e-3)
 
@@ -83,7 +84,7 @@ def test_formality_ratings_as_they_are(shared):
 
 
 def test_random_lists_have_no_significant_pixel(real_run, tmp_path):
-    words, rng = real_run.get(vocabulary).words, random.Random(0)
+    words, rng = real_run.get(items).labels, random.Random(0)
     entries = [{"words": rng.sample(words, size)} for size in (5, 20, 100, 500, 5000)]
     for concept in studied(tmp_path, *entries)[: len(entries)]:
         assert concept.raw.significant == concept.axes.significant == 0

@@ -8,21 +8,22 @@ from scipy import stats
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import conceptual_shadows as cs
-from conceptual_shadows.core.basis import Axes
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.layout import from_places
 from conceptual_shadows.features.convolution.comparison import paired_gain, tfidf
 from conceptual_shadows.features.convolution.dataset import prepare
 from conceptual_shadows.features.convolution.reading import describe_kernels
 from conceptual_shadows.features.convolution.tokens import encode
-from conceptual_shadows.features.convolution.training import Recipe, lexicon_of, train_model
+from conceptual_shadows.features.convolution.training import Recipe, known_words, train_model
 from conceptual_shadows.readers.scored_texts import scored_lists
 from convolution.planted import FILLERS, PHRASE, embedding, ordered_texts
 
 
-def kernels_of(trained, axes=None):
+def kernels_of(trained, **bases):
     table = trained.embeddings
     texts = encode(ordered_texts(300, seed=1)[0], table)
-    lexicon = lexicon_of(trained.model, table)
-    return describe_kernels(trained.model.network, lexicon, texts, table, axes)
+    lexicon = known_words(trained.model, table)
+    return describe_kernels(trained.model.network, lexicon, texts, table, bases)
 
 
 def test_only_a_wide_kernel_learns_order(trained):
@@ -49,9 +50,10 @@ def test_the_top_kernel_spells_the_planted_phrase(seed):
 
 def test_a_column_meets_a_word_alike_in_both_bases(trained):
     unmixing = np.random.default_rng(0).normal(size=(24, 24))
-    kernel = kernels_of(trained, Axes(np.zeros(24), unmixing, None, 1.0))[0]
+    raw = Basis("raw", from_places((4, 6), np.arange(24)), 1.0)
+    shadows = kernels_of(trained, raw=raw, axes=replace(raw, unmixing=unmixing))[0].shadows
     word = trained.embeddings["fox"]
-    assert kernel.on_axes @ (unmixing @ word) == pytest.approx(kernel.vectors @ word, abs=1e-4)
+    assert shadows["axes"] @ (unmixing @ word) == pytest.approx(shadows["raw"] @ word, abs=1e-4)
 
 
 @pytest.mark.parametrize("change", [1e-4, 1e4, np.r_[60, np.ones(23)]])

@@ -24,7 +24,8 @@ def project(tmp_path, monkeypatch):
         write_vectors(tmp_path / "words.vec", table or embedding())
         write_table(tmp_path / "data.csv", ["text", "score"], zip(texts, scores, strict=True))
         (tmp_path / "shadows.toml").write_text(
-            f'embeddings = "words.vec"\n[cnn]\ndata = "data.csv"\nkernels = 32\n{settings}'
+            f'embeddings = "words.vec"\n[publish]\nvectors = true\ntexts = true\n'
+            f'[cnn]\ndata = "data.csv"\nkernels = 32\n{settings}'
         )
 
     return write

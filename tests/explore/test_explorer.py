@@ -5,27 +5,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.head import LinearHead
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.layout import from_places
-from conceptual_shadows.features.explore.pages import view_files
+from conceptual_shadows.features.explore.pages import _view_files
 from conceptual_shadows.features.explore.study import (
     ALIAS,
     EXPLICIT,
     explore,
-    first_words,
     index_words,
     quantise,
 )
 from conceptual_shadows.features.explore.views import tagger_views
-from conceptual_shadows.features.layout.study import DimensionMap
 from conceptual_shadows.features.mistakes import playground
 
 
 def explorer_of(words, vectors, max_words=1000):
     width = vectors.shape[1]
-    raw = DimensionMap(from_places((1, width), np.arange(width)), "saved", None, None, None, 1.0)
-    return explore(Items("tiny", words, vectors.astype(np.float32)), raw, None, max_words)
+    raw = Basis("raw", from_places((1, width), np.arange(width)), 1.0)
+    return explore(Items("tiny", words, vectors.astype(np.float32)), {"raw": raw}, {}, max_words)
 
 
 @given(st.integers(0, 999), st.integers(3, 40), st.integers(2, 30), st.sampled_from([1e-6, 1, 1e6]))
@@ -60,7 +59,7 @@ def test_the_limit_holds_for_vectors_aliases_and_neighbours():
     assert explorer.index.words == words[:4] and len(explorer.vectors.codes) == 4
     assert {near.word for near in explorer.nearest} | {explorer.examples[0].word} == set("abcd")
     shared = Items("tiny", words, vectors, aliases={"A": 0, "H": 7})
-    assert first_words(shared, 4).aliases == {"A": 0}
+    assert shared.first(4).aliases == {"A": 0}
 
 
 def test_the_index_is_in_the_browsers_order_and_flags_words():
@@ -73,7 +72,7 @@ def test_the_index_is_in_the_browsers_order_and_flags_words():
 def test_an_explicit_end_is_kept_whole_but_out_of_tooltips():
     words = ["porn", "chair", "table", "lamp"]
     views = explorer_of(words, np.array([[4, 1], [3, 2], [2, 4], [1, 3]])).bases["raw"].views
-    files = {path: json.loads(content) for path, content in view_files(views, words[:1])}
+    files = {path: json.loads(content) for path, content in _view_files(views, words[:1])}
     assert files["pixels.json"][0] == {"name": None, "high": None, "low": ["lamp", "table"]}
     entries = [["porn", 4, [], None, True], ["chair", 3, [], None, False]]
     assert files["0.json"][0]["high"] == {"explicit": True, "entries": entries}

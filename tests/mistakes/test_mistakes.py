@@ -9,7 +9,7 @@ from conceptual_shadows.core.layout import random_layout
 from conceptual_shadows.core.texts import Corpus, Sentence
 from conceptual_shadows.features.mistakes import tally
 from conceptual_shadows.features.mistakes import tally as pairs
-from conceptual_shadows.features.mistakes.pages import matrix, tokens_csv
+from conceptual_shadows.features.mistakes.pages import _tokens_csv, matrix
 from conceptual_shadows.features.mistakes.study import study_mistakes
 from conceptual_shadows.features.mistakes.tally import TokenRows, tally_corpus
 from mistakes.toy import ToyTagger, tagged
@@ -65,7 +65,9 @@ def test_chunks_add_up(drawn):
     assert np.allclose(in_chunks.pairs.means, whole.pairs.means)
     for name in ("sentence", "position", "inversions"):
         assert getattr(sum(in_chunks.mistakes, TokenRows()), name) == getattr(*whole.mistakes, name)
-    assert tokens_csv(in_chunks.mistakes, "gold", True) == tokens_csv(whole.mistakes, "gold", True)
+    assert _tokens_csv(in_chunks.mistakes, "gold", True) == _tokens_csv(
+        whole.mistakes, "gold", True
+    )
     assert in_chunks.doubts.probability == pytest.approx(whole.doubts.probability)
 
 

@@ -24,7 +24,8 @@ def report(tmp_path):
         write_vectors(tmp_path / "words.vec", planted())
         (tmp_path / "corpus.txt").write_text(corpus)
         file = tmp_path / "shadows.toml"
-        file.write_text(f'embeddings = "words.vec"\n[errors]\ncorpus = "corpus.txt"\n{settings}')
+        inputs = 'embeddings = "words.vec"\n[publish]\nvectors = true\ntexts = true\n'
+        file.write_text(f'{inputs}[errors]\ncorpus = "corpus.txt"\n{settings}')
         site = build(tmp_path / "out", file, {}, only).site.path
         files = [p for p in site.rglob("*") if p.suffix in (".html", ".json", ".csv")]
         texts = {p.relative_to(site).as_posix(): p.read_text("utf-8-sig") for p in files}

@@ -11,8 +11,8 @@ from conceptual_shadows.features.cases import stages as cases
 from conceptual_shadows.features.mistakes import stages as errors
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
 from conceptual_shadows.features.mistakes.tally import tally_corpus
+from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.pos import stages as prototypes
-from conceptual_shadows.features.pos import stages as tagging
 from conceptual_shadows.readers.corpora import read_corpus
 from conceptual_shadows.readers.downloads import pipeline_folder
 
@@ -81,7 +81,7 @@ def test_probabilities_and_margin_are_the_transformers_own():
 
 @pytest.fixture
 def web_text(real_run, shared):
-    tagger = real_run.get(tagging.tagger)
+    tagger = real_run.get(overview.tagger)
     file = shared / "data/en_ewt-ud-dev.conllu"
     return tagger, file, list(read_corpus(file, tagger.head.labels, tagger.tokenize))
 

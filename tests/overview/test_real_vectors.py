@@ -11,8 +11,7 @@ from conceptual_shadows.features.claims import stages as claims
 from conceptual_shadows.features.dimensions import stages as dimensions
 from conceptual_shadows.features.layout import stages as layout
 from conceptual_shadows.features.overview import stages as inputs
-from conceptual_shadows.features.overview.health import overview as health
-from conceptual_shadows.features.overview.stages import overview
+from conceptual_shadows.features.overview.health import check_health as health
 from conceptual_shadows.features.register import stages as register
 from conceptual_shadows.features.register.study import study_register
 from conceptual_shadows.features.register.words import FORMAL, INFORMAL
@@ -24,7 +23,7 @@ pytestmark = pytest.mark.real
 
 
 def test_words_and_outliers(real_run):
-    facts = real_run.get(overview)
+    facts = real_run.get(inputs.study)
     assert (facts.is_paper, facts.words, facts.source_size) == (True, 55_310, 147_306)
     assert facts.outliers == [105, 9, 17, 140, 86]
     assert facts.rms[facts.outliers] == pytest.approx([1.62, 1.15, 1.02, 0.88, 0.81], abs=0.006)
@@ -69,7 +68,7 @@ def test_9_plus_17_is_discovered(real_run):
 @pytest.fixture(scope="module")
 def glove(real_run):
     table = real_run.get(inputs.embeddings)
-    words = list(dict.fromkeys([*real_run.get(inputs.vocabulary).words, *FORMAL, *INFORMAL]))
+    words = list(dict.fromkeys([*real_run.get(inputs.items).words, *FORMAL, *INFORMAL]))
     return words, np.stack([table[word] for word in words])
 
 
@@ -101,7 +100,7 @@ def test_noise_under_the_same_words_has_neither(glove):
 
 
 def test_a_pruned_table_counts_shared_rows_once():
-    facts = Run(Settings(embeddings="en_core_web_md")).get(overview)
+    facts = Run(Settings(embeddings="en_core_web_md")).get(inputs.study)
     assert (facts.is_paper, facts.candidates, facts.words) == (False, 55_310, 5_485)
 
 

@@ -9,10 +9,11 @@ from conceptual_shadows import ShadowsError
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import example_words
 from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.core.lexicon import Lexicon
 from conceptual_shadows.core.neighbours import coherence, nearest, unit_rows
-from conceptual_shadows.core.rankings import near_duplicates, top_words
-from conceptual_shadows.features.overview.health import average_cosine, overview
-from conceptual_shadows.features.overview.selection import choose_vocabulary
+from conceptual_shadows.core.rankings import top_words
+from conceptual_shadows.features.overview.health import average_cosine, check_health
+from conceptual_shadows.features.overview.selection import choose_words
 from made_up import numbered, planted, vocabulary_of
 
 
@@ -20,15 +21,15 @@ def test_health_counts_each_kind_of_row():
     table = np.array([[1, 2, 5], [0, -0.0, 0], [1, 2, 5], [2, 1, 5], [-1, -2, 5]], np.float32)
     embeddings = Embeddings("x", list("abcdef"), table, rows=np.array([0, 1, 2, 3, 4, 3]))
     vocabulary = vocabulary_of(embeddings)
-    assert (vocabulary.words, vocabulary.aliases) == (["a", "d", "e"], {"c": 0, "f": 1})
-    facts = overview(embeddings, vocabulary)
+    assert (vocabulary.labels, vocabulary.aliases) == (["a", "d", "e"], {"c": 0, "f": 1})
+    facts = check_health(embeddings, vocabulary)
     assert (facts.zero_rows, facts.duplicate_rows, facts.shared_rows) == (1, 1, 1)
     assert facts.constant_dimensions == [2]
 
 
 def test_rows_that_differ_only_in_signs_are_distinct():
     signs = [[1 if n >> bit & 1 else -1 for bit in range(7)] for n in range(128)]
-    assert len(vocabulary_of(numbered(signs)).words) == 128
+    assert len(vocabulary_of(numbered(signs)).labels) == 128
 
 
 @given(st.integers(0, 99))
@@ -51,20 +52,23 @@ def test_nearest_matches_a_full_sort(seed):
 def test_wordnet_is_used_only_where_it_covers_the_model(known, source):
     words = ["".join(chr(97 + int(digit)) for digit in str(n)) for n in range(2000)]
     table = np.random.default_rng(0).normal(size=(2000, 3)).astype(np.float32)
-    chosen = choose_vocabulary(Embeddings("x", words, table), lambda: set(words[:known]))
-    assert (chosen.source, len(chosen.words)) == (source, known if source == "wordnet" else 2000)
+    chosen = choose_words(Embeddings("x", words, table), lambda: set(words[:known]))
+    assert (chosen.selection.source, len(chosen.labels)) == (
+        source,
+        known if source == "wordnet" else 2000,
+    )
 
 
 def test_a_word_list_forgives_case_and_reports_what_is_missing():
     chosen = vocabulary_of(planted(), listed=["Word1", "word2", "word3", "absent"])
-    assert (chosen.words, chosen.missing) == (["word1", "word2", "word3"], ["absent"])
+    assert (chosen.labels, chosen.selection.missing) == (["word1", "word2", "word3"], ["absent"])
     with pytest.raises(ShadowsError, match="among the listed words"):
         vocabulary_of(planted(), listed=["absent"])
 
 
 def test_the_limit_keeps_the_first_words():
     chosen = vocabulary_of(planted(), max_words=10)
-    assert chosen.capped and chosen.words == planted().words[:10]
+    assert chosen.selection.capped and chosen.labels == planted().labels[:10]
 
 
 def test_an_unknown_word_names_near_spellings():
@@ -74,7 +78,7 @@ def test_an_unknown_word_names_near_spellings():
 
 def test_missing_examples_get_distinct_stand_ins():
     words = example_words(vocabulary_of(planted()), ["adequate", "absent", "gone"])
-    assert words[0] == "adequate" and len(set(words) & set(planted().words)) == 3
+    assert words[0] == "adequate" and len(set(words) & set(planted().labels)) == 3
 
 
 @pytest.mark.parametrize(
@@ -93,7 +97,7 @@ def test_missing_examples_get_distinct_stand_ins():
     ],
 )
 def test_near_duplicates(first, second, same):
-    assert near_duplicates(first, second) == near_duplicates(second, first) == same
+    assert Lexicon.near_duplicates(first, second) == Lexicon.near_duplicates(second, first) == same
 
 
 def test_a_ranking_folds_variants_into_the_stronger_word():

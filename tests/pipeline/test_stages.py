@@ -8,11 +8,10 @@ from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.dimensions import stages as dimensions
 from conceptual_shadows.features.layout import stages as layout
-from conceptual_shadows.features.overview.stages import seed
 from conceptual_shadows.pipeline import cache as stage_cache
 from conceptual_shadows.pipeline.cache import imported_modules
 from conceptual_shadows.pipeline.settings import Settings
-from conceptual_shadows.pipeline.stages import Run, corpus, lazily, stage, use
+from conceptual_shadows.pipeline.stages import Run, corpus, lazily, setting, stage
 from made_up import planted, write_vectors
 
 
@@ -35,10 +34,10 @@ def computed(vectors, **settings):
 
 def test_only_what_depends_on_a_change_runs_again(vectors):
     everything = computed(vectors)
-    assert {"overview.vocabulary", "layout.dimension_map", "dimensions.study"} <= everything
+    assert {"overview.items", "layout.dimension_map", "dimensions.study"} <= everything
     assert computed(vectors) == set()
     assert computed(vectors, layout={"gallery": ["word1"]}) == {"layout.study"}
-    assert computed(vectors, seed=1) == everything - {"overview.vocabulary"}
+    assert computed(vectors, seed=1) == everything - {"overview.items"}
 
 
 @pytest.mark.parametrize("large", [False, True])
@@ -72,8 +71,8 @@ def test_a_cache_that_cannot_be_written_only_costs_time(vectors, cache, capsys):
 
 
 def test_a_skip_is_cached_with_its_reason():
-    @stage(None)
-    def unsuitable(seed=use(seed)):
+    @stage()
+    def unsuitable(seed=setting("seed")):
         raise NotApplicableError("Too few words.")
 
     for expected in (1, 0):
@@ -88,7 +87,7 @@ def test_only_a_corpus_that_was_read_is_credited_even_from_the_cache(cache):
     (cache / "corpora/unused").mkdir()
     used, unused = corpus("used"), corpus("unused")
 
-    @stage(None)
+    @stage()
     def reader(first=lazily(used), second=lazily(unused)):
         return first().name
 

@@ -6,8 +6,8 @@ import pytest
 
 from conceptual_shadows import occlude
 from conceptual_shadows.errors import NotApplicableError
+from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.pos import stages as pos
-from conceptual_shadows.features.pos import stages as tagging
 from conceptual_shadows.features.register.words import FORMAL, INFORMAL
 from conceptual_shadows.pipeline.build import build
 from conceptual_shadows.pipeline.settings import Settings
@@ -81,7 +81,7 @@ def test_another_embedding_does_not_tag_again(make_pipeline, inputs, tmp_path):
     other = write_vectors(tmp_path / "b.vec", planted(width=7, formal=1, informal=4))
     second = run_of(flags | {"embeddings.source": str(other)})
     assert second.get(pos.study).register_pair == [1, 4]
-    assert "prototypes.prototypes" in set(first.computed) - set(second.computed)
+    assert "pos.prototypes" in set(first.computed) - set(second.computed)
 
 
 def test_another_language_needs_a_corpus(make_pipeline, inputs):
@@ -110,7 +110,7 @@ def test_real_tokens_keep_the_same_survivors_as_the_reference(real_run):
     from conceptual_shadows.readers.brown import read_brown
     from conceptual_shadows.readers.downloads import corpus_folder
 
-    tagger = real_run.get(tagging.tagger)
+    tagger = real_run.get(overview.tagger)
     vectors = tagger.vectors(map(tagger.tokenize, read_brown(corpus_folder("brown"), 1300)))
     expected = [survivors(vector, tagger.head) for vector in vectors]
     assert len(vectors) > 150

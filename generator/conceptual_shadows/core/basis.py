@@ -1,4 +1,4 @@
-"""A fitted set of axes."""
+"""A way to read vectors as pictures. Raw dimensions and readable axes are two of them."""
 
 from dataclasses import dataclass, field
 
@@ -9,33 +9,51 @@ from conceptual_shadows.errors import ShadowsError
 
 
 @dataclass(frozen=True, eq=False)
-class Axes:
-    """Over the fitted vectors, the axes are uncorrelated, with mean 0 and standard deviation 1."""
+class Basis:
+    """Without matrices, its pixels are the vectors' own dimensions."""
 
-    mean: np.ndarray = field(repr=False)
-    unmixing: np.ndarray = field(repr=False)  # axes x dimensions
+    name: str  # "raw", "axes" or "tagger": the key of its pictures, data files and results
     layout: Layout
-    variance_kept: float
+    scale: float  # the colour scale that all its items' shadows share
+    names: list[str | None] = field(default_factory=list, repr=False)  # of the pixels
+    mean: np.ndarray | float = field(default=0.0, repr=False)
+    # Both are pixels x dimensions: the first reads the pixels, the second moves along them.
+    unmixing: np.ndarray | None = field(default=None, repr=False)
+    mixing: np.ndarray | None = field(default=None, repr=False)
+    variance_kept: float = 1.0
 
-    def transform(self, vectors: np.ndarray) -> np.ndarray:
-        """One vector, or one per row, as values on the axes."""
-        if np.shape(vectors)[-1:] != self.mean.shape:
+    def __post_init__(self) -> None:
+        vars(self)["names"] = self.names or [None] * len(self.layout.cells)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.layout.cells) if self.unmixing is None else self.unmixing.shape[1]
+
+    def encode(self, vectors: np.ndarray) -> np.ndarray:
+        """One vector, or one per row, as the values of the pixels."""
+        if np.shape(vectors)[-1:] != (self.dimensions,):
             raise ShadowsError(
-                f"These axes take vectors of {len(self.mean):,} values, not an array of shape "
+                f"These axes take vectors of {self.dimensions:,} values, not an array of shape "
                 f"{np.shape(vectors)}. Use the embedding that they were fitted on."
             )
-        return (np.asarray(vectors, np.float32) - self.mean) @ self.unmixing.T
+        values = np.asarray(vectors, np.float32)
+        return values if self.unmixing is None else self.encode_difference(values - self.mean)
 
+    transform = encode
 
-@dataclass(frozen=True)
-class ReadableAxes:
-    """All that is needed to draw a vector in axes and to read the picture."""
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        """The vectors that have these pixels."""
+        return values if self.mixing is None else values @ self.mixing + self.mean
 
-    axes: Axes
-    names: list[str | None]
-    scale: float  # the colour scale that all word shadows share
+    def encode_difference(self, differences: np.ndarray) -> np.ndarray:
+        """For one vector less another, from which the mean has already cancelled."""
+        return differences if self.unmixing is None else differences @ self.unmixing.T
+
+    def encode_weights(self, weights: np.ndarray) -> np.ndarray:
+        """Weights keep their dot product with items, so their shadows can be laid over items'."""
+        return weights if self.unmixing is None else weights @ np.linalg.pinv(self.unmixing)
 
     def strongest(self, values: np.ndarray, count: int = 3) -> list[int]:
-        """The named axes on which a transformed vector is highest, highest first."""
+        """The named pixels that are highest in an encoded vector, highest first."""
         order = np.argsort(-values, kind="stable").tolist()
-        return [axis for axis in order if self.names[axis] and values[axis] > 0][:count]
+        return [pixel for pixel in order if self.names[pixel] and values[pixel] > 0][:count]

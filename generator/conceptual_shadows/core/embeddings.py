@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from conceptual_shadows.core.lexicon import Lexicon
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
 MIN_DIMENSIONS = 2
@@ -52,7 +53,8 @@ class Embeddings:
 
     def find(self, word: str) -> int | None:
         """The position of a word as typed, or else in another letter case."""
-        return next((self.positions[f] for f in spellings(word) if f in self.positions), None)
+        forms = Lexicon.spellings(word)
+        return next((self.positions[form] for form in forms if form in self.positions), None)
 
     def __getitem__(self, word: str) -> np.ndarray:
         if word not in self.positions:
@@ -64,11 +66,6 @@ class Embeddings:
 
     def __len__(self) -> int:
         return len(self.words)
-
-
-def spellings(word: str) -> tuple[str, ...]:
-    """The forms under which a typed word is looked up, best first."""
-    return word, word.lower(), word.capitalize(), word.replace(" ", "_")
 
 
 def near_spellings(word: str, words: Iterable[str]) -> str:

@@ -37,7 +37,7 @@ def report_missing(word: str, embeddings: Embeddings) -> MissingWord:
 
 def choose_examples(
     embeddings: Embeddings,
-    vocabulary: Items,
+    items: Items,
     asked: Sequence[str] | None,
     defaults: Sequence[str],
 ) -> Examples:
@@ -48,36 +48,36 @@ def choose_examples(
     if places:
         words = [embeddings.words[at] for at in places]
         return Examples(list(map(Example, words, embeddings.take(places))), missing)
-    words = example_words(vocabulary, defaults)
-    return Examples(list(map(Example, words, vocabulary.vectors[vocabulary.rows(words)])), missing)
+    words = example_words(items, defaults)
+    return Examples(list(map(Example, words, items.vectors[items.rows(words)])), missing)
 
 
-def example_words(vocabulary: Items, defaults: Sequence[str]) -> list[str]:
+def example_words(items: Items, defaults: Sequence[str]) -> list[str]:
     """The defaults that are analysed words, topped up with common words that are far apart."""
     by_row: dict[int, str] = {}
-    usable = vocabulary.english or vocabulary.source == "list" or len(vocabulary.words) < 200
+    usable = items.english or items.selection.source == "list" or len(items) < 200
     for word in defaults if usable else ():
-        if (row := vocabulary.find(word)) is not None:
+        if (row := items.find(word)) is not None:
             by_row.setdefault(row, word)
     if len(by_row) < len(defaults):
-        pool = _plain_rows(vocabulary)
+        pool = _plain_rows(items)
         units = (
-            unit_rows(vocabulary.vectors[pool] - vocabulary.vectors[pool].mean(axis=0))
+            unit_rows(items.vectors[pool] - items.vectors[pool].mean(axis=0))
             if pool
             else np.zeros((0, 0))
         )
         closeness = np.where(np.isin(pool, list(by_row)), np.inf, -1.0)
         for _ in range(min(len(defaults) - len(by_row), int(np.isfinite(closeness).sum()))):
             farthest = int(closeness.argmin())
-            by_row[pool[farthest]] = vocabulary.words[pool[farthest]]
+            by_row[pool[farthest]] = items.labels[pool[farthest]]
             closeness = np.maximum(closeness, units @ units[farthest])
             closeness[farthest] = np.inf
     return list(by_row.values())
 
 
-def _plain_rows(vocabulary: Items) -> list[int]:
+def _plain_rows(items: Items) -> list[int]:
     """Early, so usually frequent, words that are fit to show."""
-    first = vocabulary.words[:STAND_IN_POOL]
+    first = items.labels[:STAND_IN_POOL]
     showable = [row for row, word in enumerate(first) if not is_explicit(word)]
     plain = [row for row in showable if first[row].isalpha() and 4 <= len(first[row]) <= 11]
     return plain if len(plain) >= 20 else showable

@@ -1,47 +1,76 @@
-"""The things that a report analyses."""
+"""The things that a report analyses: words, texts or hidden states."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from conceptual_shadows.core.embeddings import spellings
-from conceptual_shadows.core.records import BULK
+from conceptual_shadows.core.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Selection:
+    """How the items were chosen from all that the embedding has."""
+
+    source: Literal["wordnet", "model", "list"] = "model"
+    candidates: int = 0  # of that source with a vector, before sharing and the limit
+    source_size: int = 0  # with or without a vector
+    capped: bool = False
+    missing: list[str] = field(default_factory=list, repr=False)  # from the user's list
 
 
 @dataclass(frozen=True, eq=False)
 class Items:
-    """The analysed words. Each vector is there once, and none is zero."""
+    """One label and one row each. A vector is there once, and none is zero."""
 
     name: str
-    words: list[str] = field(metadata=BULK, repr=False)
-    vectors: np.ndarray = field(metadata=BULK, repr=False)
-    source: Literal["wordnet", "model", "list"] = "model"
-    candidates: int = 0  # words of that source with a vector, before sharing and the limit
-    source_size: int = 0  # words that the source has, with or without a vector
-    capped: bool = False
-    english: bool = False
-    is_paper: bool = False
-    aliases: dict[str, int] = field(default_factory=dict, metadata=BULK, repr=False)
-    contexts: list[str] | None = field(default=None, metadata=BULK, repr=False)
-    missing: list[str] = field(default_factory=list, metadata=BULK)  # from the user's list
+    labels: list[str] = field(repr=False)
+    vectors: np.ndarray = field(repr=False)
+    columns: dict[str, list[Any]] = field(default_factory=dict, repr=False)  # a value per item
+    aliases: dict[str, int] = field(default_factory=dict, repr=False)  # share an item's vector
+    lexicon: Lexicon | None = None  # only words have one
+    selection: Selection = field(default_factory=Selection)
+
+    def __len__(self) -> int:
+        return len(self.labels)
 
     @property
     def dimensions(self) -> int:
         return self.vectors.shape[1]
 
+    @property
+    def english(self) -> bool:
+        """Whether these are words that WordNet and our English lists describe."""
+        return bool(self.lexicon and self.lexicon.english)
+
     @cached_property
     def positions(self) -> dict[str, int]:
-        """Each word's row, with the aliases: words whose vector is that of an earlier word."""
-        return {word: row for row, word in enumerate(self.words)} | self.aliases
+        """The row of each label and alias."""
+        return {label: row for row, label in enumerate(self.labels)} | self.aliases
 
-    def find(self, word: str) -> int | None:
-        """The row of a word as typed, or else in another letter case."""
-        return next((self.positions[f] for f in spellings(word) if f in self.positions), None)
+    def find(self, label: str) -> int | None:
+        """The row of a label as typed or, for a word, in another spelling."""
+        forms = self.lexicon.spellings(label) if self.lexicon else (label,)
+        return next((self.positions[form] for form in forms if form in self.positions), None)
 
-    def rows(self, words: Iterable[str]) -> np.ndarray:
-        """The distinct rows of those words that are here, in the order given."""
-        found = dict.fromkeys(row for word in words if (row := self.find(word)) is not None)
+    def rows(self, labels: Iterable[str]) -> np.ndarray:
+        """The distinct rows of those labels that are here, in the order given."""
+        found = dict.fromkeys(row for label in labels if (row := self.find(label)) is not None)
         return np.array(list(found), dtype=np.intp)
+
+    def variants(self, first: str, second: str) -> bool:
+        """Whether a ranking should show two labels as one entry."""
+        return self.lexicon.near_duplicates(first, second) if self.lexicon else first == second
+
+    def first(self, count: int) -> "Items":
+        """Models list common words first. As many again may be there as aliases."""
+        aliases = [(label, row) for label, row in self.aliases.items() if row < count]
+        return replace(
+            self,
+            labels=self.labels[:count],
+            vectors=self.vectors[:count],
+            columns={name: values[:count] for name, values in self.columns.items()},
+            aliases=dict(aliases[:count]),
+        )

@@ -1,5 +1,9 @@
-"""How a result's fields reach `results.json`."""
+"""How a result's fields reach `results.json`. Each of these is a `field(metadata=...)`."""
 
-# `field(metadata=BULK)` keeps a field out of results.json: for working data that no page shows
-# as it is, and for data that has a download of its own.
+# Left out: working data that no page shows as it is, and data that has a download of its own.
 BULK = {"bulk": True}
+
+
+def spread(key: str = "{}") -> dict[str, str]:
+    """For a dictionary by basis: each entry is stored under this key, with its name for `{}`."""
+    return {"spread": key}

@@ -89,6 +89,7 @@ class Corpus:
     # Given folded words, at least the sentences that hold one of them. Given none, all.
     sentences: Callable[[Collection[str]], Iterable[Sentence]]
     quotable: bool = True
+    own: bool = False  # the user's
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import json
 import os
 import re
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,11 @@ MAPPED_BYTES = 1 << 26  # larger arrays are mapped, so a lookup does not read th
 PLAIN = (str, int, float, bool, type(None))
 PACKAGE = Path(__file__).parents[1]
 IMPORT = re.compile(r"^\s*from (conceptual_shadows[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-# Settings enter a key by their values.
-KEYED_ELSEWHERE = "conceptual_shadows.pipeline.settings"
+# Those that shape results. One that is installed or upgraded makes every stage run again.
+LIBRARIES = (
+    "numpy scipy scikit-learn numba minisom spacy thinc nltk pyarrow conllu gensim torch "
+    "transformers tokenizers"
+)
 
 
 def load(key: str) -> Any:
@@ -115,8 +119,15 @@ def _decode(data: Any, entry: Path) -> Any:
 
 @cache
 def code_version(module: str) -> str:
-    """A hash of one of our modules and of all our modules that it imports, however indirectly."""
-    return digest(*(_read(name)[0] for name in sorted(imported_modules(module))))
+    """A hash of one of our modules, of all ours that it imports, and of the libraries' versions."""
+    texts = (_read(name)[0] for name in sorted(imported_modules(module)))
+    return digest(*library_versions(), *texts)
+
+
+@cache
+def library_versions() -> list[str]:
+    found = (next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES.split())
+    return [library.version if library else "" for library in found]
 
 
 def imported_modules(module: str) -> set[str]:
@@ -124,7 +135,7 @@ def imported_modules(module: str) -> set[str]:
     waiting = [module]
     while waiting:
         name = waiting.pop()
-        if name not in seen and not name.startswith(KEYED_ELSEWHERE):
+        if name not in seen:
             seen.add(name)
             waiting += _read(name)[1]
     return seen

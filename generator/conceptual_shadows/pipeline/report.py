@@ -1,30 +1,34 @@
 """One report: which sections it has, what they find, and the files that show it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib import metadata
+from typing import Any
 
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
-from conceptual_shadows.features.overview.stages import overview
 from conceptual_shadows.pipeline.cache import PACKAGE
-from conceptual_shadows.pipeline.sections import SECTIONS, Section, select
-from conceptual_shadows.pipeline.settings import Settings
-from conceptual_shadows.pipeline.stages import Run
+from conceptual_shadows.pipeline.publishing import CONSENT, private_kinds, public_part
+from conceptual_shadows.pipeline.sections import OVERVIEW, SECTIONS, Section, select
+from conceptual_shadows.pipeline.stages import Run, Shown, needs_of
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.render.data_files import plain, to_json
 from conceptual_shadows.render.environment import default_templates
-from conceptual_shadows.render.report import Outcome, render_report
+from conceptual_shadows.render.site import Outcome, Site
 from conceptual_shadows.storage import content_hash, digest
+
+RESULTS_FORMAT = 1
 
 
 class Report:
     """`stamp`, `inputs` and `withheld` load no model; the rest computes what is not cached."""
 
-    def __init__(self, settings: Settings, only: Sequence[str] | None = None) -> None:
+    def __init__(self, settings: Any, only: Sequence[str] | None = None) -> None:
         if settings.templates and not settings.templates.is_dir():
             raise ShadowsError(f"{settings.templates}: no such folder. Correct `templates`.")
-        self.run, self._sections = Run(settings), select(only)
-        self._nodes = [overview, *(section.study for section in self._sections)]
+        self.run, self._sections = Run(settings), [OVERVIEW, *select(only)]
+        self._nodes = [node for section in self._sections for node in section.nodes()]
 
     @cached_property
     def stamp(self) -> str:
@@ -32,35 +36,47 @@ class Report:
         settings = self.run.settings
         folders = [PACKAGE, default_templates(), *filter(None, [settings.templates])]
         keys = map(self.run.key, self._nodes)
-        return digest(repr(settings.publish), *keys, *map(content_hash, folders))
+        return digest(repr(self.withheld), *keys, *map(content_hash, folders))
 
     @property
     def inputs(self) -> list[Provenance]:
-        return list(dict.fromkeys(found for node in self._nodes for found in node.inputs(self.run)))
+        return list(dict.fromkeys(found for node in self._nodes for found in self.run.inputs(node)))
 
     @property
     def withheld(self) -> list[str]:
-        """The kinds of the user's own data, "vectors" and "texts", that only the preview shows."""
-        return []
+        """The settings under [publish] that the site would need to show all of the preview."""
+        return list(dict.fromkeys(CONSENT[kind] for kind in private_kinds(self.run, self._nodes)))
 
     def navigation(self) -> dict[str, str | None]:
         """Every section's title by its name, in order; None if it has nothing to show."""
-        return {o.name: None if o.result is None else o.title for o in self._outcomes}
+        outcomes = map(self._outcomes.__getitem__, SECTIONS)
+        return {o.name: None if o.result is None else o.title for o in outcomes}
 
     def files(self, *, preview: bool = False) -> dict[str, bytes]:
         """By their paths from `docs/`. Only a preview holds what is withheld."""
-        summary, outcomes = self.run.get(overview), self._outcomes
+        outcomes = {section: self._cut(section, preview) for section in self._outcomes}
+        results = {outcome.name: outcome.result for outcome in outcomes.values()}
         about = {
             "version": metadata.version("conceptual-shadows"),
             "seed": self.run.settings.seed,
             "inputs": self.inputs + self.run.corpora,
         }
-        with step("Writing the pages"):
-            return render_report(summary, outcomes, about, self.run.settings.templates)
+        with step("Writing the preview" if preview else "Writing the pages"):
+            site = Site([outcomes[section] for section in SECTIONS], preview)
+            for section, outcome in outcomes.items():
+                site.begin(outcome, section.feature, section.find("pages", "FIGURES", ()))
+                if outcome.result is not None:
+                    write = section.find("pages", "write")
+                    needs = needs_of(write).items()
+                    shown = {name: results[n.section] for name, n in needs if isinstance(n, Shown)}
+                    self.run.call(write, site, outcome.result, **shown)
+            site.add("results.json", _results_json(list(outcomes.values()), about))
+            shared = {"embeddings": results[OVERVIEW.name], "about": about}
+            return site.render(self.run.settings.templates, shared)
 
     @cached_property
-    def _outcomes(self) -> list[Outcome]:
-        return list(map(self._outcome, SECTIONS))
+    def _outcomes(self) -> dict[Section, Outcome]:
+        return {section: self._outcome(section) for section in (OVERVIEW, *SECTIONS)}
 
     def _outcome(self, section: Section) -> Outcome:
         try:
@@ -69,3 +85,28 @@ class Report:
         except NotApplicableError as error:
             say(f"Skipping {section.name}: {error}")
             return Outcome(section.name, section.title, reason=str(error))
+
+    def _cut(self, section: Section, preview: bool) -> Outcome:
+        whole = self._outcomes[section]
+        if whole.result is None:
+            return whole
+        public, left_out = public_part(self.run, section, whole.result)
+        shown = whole.result if preview else public
+        return replace(whole, result=shown, left_out=left_out, private=public is None)
+
+
+def _results_json(outcomes: Sequence[Outcome], about: dict[str, Any]) -> str:
+    results = {outcome.name: outcome.result for outcome in outcomes}
+    withheld = {o.name: sorted(set(o.left_out.values())) for o in outcomes if o.left_out}
+    return to_json(
+        {
+            "format": RESULTS_FORMAT,
+            **about,
+            **results,
+            "outliers": results[OVERVIEW.name].outliers,
+            "register": plain(results["register"]) or {"pair": None},
+            "claims": results["claims"] or [],
+            "skipped": {outcome.name: outcome.reason for outcome in outcomes if outcome.reason},
+            **({"withheld": withheld} if withheld else {}),
+        }
+    )

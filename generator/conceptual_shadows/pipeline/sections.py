@@ -1,45 +1,70 @@
-"""The report's sections. Each has a module here, whose stage `study` wires inputs to an analysis,
-and a template of the same name in `templates/pages/`, which shows that stage's result.
+"""The report's sections. Each is a folder in `features/`, in which these are found by name:
+
+- `stages.study`, the stage that gives its result;
+- `pages.write`, which makes its pages and data files, and `pages.FIGURES` for its templates;
+- `pages.PUBLIC`, what may be published of a result that rests on the user's own data;
+- `settings.TABLES`, if it has settings.
 """
 
 import importlib
+import importlib.util
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from conceptual_shadows.errors import ShadowsError, did_you_mean
-from conceptual_shadows.pipeline.stages import Node
+
+if TYPE_CHECKING:
+    from conceptual_shadows.pipeline.stages import Node
 
 
 @dataclass(frozen=True)
 class Section:
-    name: str
+    name: str  # in addresses, templates, `--only` and results.json
     title: str
-    needs: tuple[str, ...] = ()  # earlier sections whose pages this one relies on
+    folder: str | None = None  # where that differs from the name
 
     @property
-    def study(self) -> Node[Any]:
-        folder = {"errors": "mistakes", "cnn": "convolution"}.get(self.name, self.name)
-        return importlib.import_module(f"conceptual_shadows.features.{folder}.stages").study
+    def feature(self) -> str:
+        return self.folder or self.name
+
+    def module(self, name: str) -> str:
+        return f"conceptual_shadows.features.{self.feature}.{name}"
+
+    def find(self, module: str, name: str, default: Any = None) -> Any:
+        if not importlib.util.find_spec(self.module(module)):
+            return default
+        return getattr(importlib.import_module(self.module(module)), name, default)
+
+    @property
+    def study(self) -> "Node[Any]":
+        return self.find("stages", "study")
+
+    def nodes(self) -> "list[Node[Any]]":
+        """Its study, and what else its pages ask for."""
+        from conceptual_shadows.pipeline.stages import needs_of
+
+        return [self.study, *needs_of(self.find("pages", "write")).values()]
 
 
+OVERVIEW = Section("embeddings", "The embedding", "overview")  # every report has it
 SECTIONS = (
     Section("layout", "Layout"),
-    Section("register", "Register", needs=("layout",)),
-    Section("dimensions", "Dimensions", needs=("layout",)),
-    Section("axes", "Readable axes", needs=("layout",)),
-    Section("concepts", "Concepts", needs=("axes",)),
+    Section("register", "Register"),
+    Section("dimensions", "Dimensions"),
+    Section("axes", "Readable axes"),
+    Section("concepts", "Concepts"),
     Section("pos", "Parts of speech"),
-    Section("cases", "Case studies", needs=("pos",)),
-    Section("errors", "Mistakes"),
-    Section("cnn", "Text convolution", needs=("axes",)),
-    Section("explore", "Explore", needs=("axes",)),
-    Section("claims", "The paper's claims", needs=("register", "dimensions", "cases")),
+    Section("cases", "Case studies"),
+    Section("errors", "Mistakes", "mistakes"),
+    Section("cnn", "Text convolution", "convolution"),
+    Section("explore", "Explore"),
+    Section("claims", "The paper's claims"),
 )
 
 
 def select(only: Iterable[str] | None) -> list[Section]:
-    """These sections and those that they need, in the report's order."""
+    """These sections and those whose stages they always use, in the report's order."""
     names = [section.name for section in SECTIONS]
     wanted = set(names if only is None else only)
     for unknown in sorted(wanted - set(names)):
@@ -47,7 +72,8 @@ def select(only: Iterable[str] | None) -> list[Section]:
             f"There is no section {unknown!r}.{did_you_mean(unknown, names, 1)} "
             f"The sections are: {', '.join(names)}."
         )
-    for section in reversed(SECTIONS):
+    for section in reversed(SECTIONS if only else ()):
         if section.name in wanted:
-            wanted.update(section.needs)
+            used = set().union(*(node.modules() for node in section.nodes()))
+            wanted.update(other.name for other in SECTIONS if other.module("stages") in used)
     return [section for section in SECTIONS if section.name in wanted]

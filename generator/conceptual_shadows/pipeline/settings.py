@@ -3,25 +3,17 @@
 import tomllib
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_origin
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.features.axes.settings import AxesSettings
-from conceptual_shadows.features.cases.settings import CaseSettings
-from conceptual_shadows.features.concepts.settings import ConceptSettings
-from conceptual_shadows.features.convolution.settings import CnnSettings
-from conceptual_shadows.features.explore.settings import ExploreSettings
-from conceptual_shadows.features.layout.settings import LayoutSettings
-from conceptual_shadows.features.mistakes.settings import MistakesSettings
-from conceptual_shadows.features.overview.settings import EmbeddingsSettings
-from conceptual_shadows.features.pos.settings import PosSettings, TaggerSettings
-from conceptual_shadows.features.register.settings import RegisterSettings
+from conceptual_shadows.pipeline.sections import OVERVIEW, SECTIONS
 from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
 
 SETTINGS_FILE = "shadows.toml"
 MAX_SETTINGS_BYTES = 1 << 22
+MAX_ENTRIES = 200  # of one [[list]]
 
 
 class PublishSettings(SettingsTable):
@@ -31,25 +23,32 @@ class PublishSettings(SettingsTable):
     texts: bool = False
 
 
-with warnings.catch_warnings():
-    # `register` is also the name of a method of pydantic's metaclass, which we never call.
-    warnings.filterwarnings("ignore", 'Field name "register"')
+class _General(SettingsTable):
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    templates: InputPath | None = None
+    publish: PublishSettings = Field(default_factory=PublishSettings)
 
-    class Settings(SettingsTable):
-        seed: int = Field(default=0, ge=0, lt=2**31)
-        templates: InputPath | None = None
-        publish: PublishSettings = Field(default_factory=PublishSettings)
-        embeddings: EmbeddingsSettings = Field(default_factory=EmbeddingsSettings)
-        tagger: TaggerSettings = Field(default_factory=TaggerSettings)
-        layout: LayoutSettings = Field(default_factory=LayoutSettings)
-        register: RegisterSettings = Field(default_factory=RegisterSettings)
-        pos: PosSettings = Field(default_factory=PosSettings)
-        cases: list[CaseSettings] = Field(default_factory=list, max_length=200)
-        axes: AxesSettings = Field(default_factory=AxesSettings)
-        concepts: list[ConceptSettings] = Field(default_factory=list, max_length=200)
-        errors: MistakesSettings = Field(default_factory=MistakesSettings)
-        explore: ExploreSettings = Field(default_factory=ExploreSettings)
-        cnn: CnnSettings = Field(default_factory=CnnSettings)
+
+def _tables() -> dict[str, Any]:
+    found = (section.find("settings", "TABLES", {}) for section in (OVERVIEW, *SECTIONS))
+    kinds = {name: kind for tables in found for name, kind in tables.items()}
+    return {
+        name: (kind, Field(default_factory=list, max_length=MAX_ENTRIES))
+        if get_origin(kind) is list
+        else (kind, Field(default_factory=kind))
+        for name, kind in kinds.items()
+    }
+
+
+if TYPE_CHECKING:
+
+    class Settings(_General):
+        def __getattr__(self, table: str) -> Any: ...
+
+else:
+    # `register` is also the name of a method of pydantic's metaclass, which we never call.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        Settings = create_model("Settings", __base__=_General, **_tables())
 
 
 def read_settings(file: Path) -> Settings:

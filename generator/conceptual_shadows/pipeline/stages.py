@@ -1,9 +1,9 @@
-"""Stages: functions whose results are cached by their inputs, their settings and their code.
+"""The one graph of dependencies: stages, cached by their inputs, their settings and their code.
 
-A stage names what it needs in its parameters' defaults, and can read nothing else:
+A function names what it needs in its parameters' defaults, and can read nothing else:
 
     @stage("Laying out the dimensions")
-    def layout(words: Vocabulary = use(vocabulary), seed: int = use(seed)) -> Layout: ...
+    def layout(items: Items = use(items), seed: int = setting("seed")) -> Layout: ...
 
     Run(settings).get(layout)
 
@@ -12,10 +12,11 @@ no model.
 """
 
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -23,8 +24,6 @@ from pydantic import BaseModel
 
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.pipeline import cache as stage_cache
-from conceptual_shadows.pipeline.cache import code_version
-from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.progress import step
 from conceptual_shadows.readers.downloads import corpus_folder
 from conceptual_shadows.readers.provenance import Provenance
@@ -34,17 +33,24 @@ T = TypeVar("T")
 
 
 class Node(Generic[T]):
-    """Something that a stage can ask for."""
+    """Something that a function can ask for."""
+
+    needs: Mapping[str, "Node[Any]"] = {}
 
     def key(self, run: "Run") -> str:
-        raise NotImplementedError
+        return digest(*map(run.key, self.needs.values()))
 
     def compute(self, run: "Run") -> T:
         raise NotImplementedError
 
     def inputs(self, run: "Run") -> Iterator[Provenance]:
         """The files and models that the settings name for this node."""
-        return iter(())
+        for need in self.needs.values():
+            yield from run.inputs(need)
+
+    def modules(self) -> set[str]:
+        """Where the stages are that always run for this node."""
+        return set().union(*(need.modules() for need in self.needs.values()))
 
 
 @dataclass(frozen=True)
@@ -55,21 +61,31 @@ class Skipped:
 
 
 class Run:
-    """Evaluates nodes for one set of settings, each at most once."""
+    """Evaluates nodes for one set of settings, each at most once.
 
-    def __init__(self, settings: Settings) -> None:
+    `given` holds values that are in memory already. Give an input together with its probe.
+    """
+
+    def __init__(self, settings: Any, given: Mapping[Node[Any], Any] | None = None) -> None:
         self.settings = settings
         self.computed: list[str] = []
         self._keys: dict[Node[Any], str] = {}
-        self._values: dict[Node[Any], Any] = {}
-        self._files: dict[Path, Provenance] = {}
+        self._values = dict(given or {})
+        self._inputs: dict[Node[Any], list[Provenance]] = {}
         self._corpora: dict[Node[Any], list[Provenance]] = {}
         self._reading: list[list[Provenance]] = [[]]  # one list per node being computed
+        self._variants: dict[str, Run] = {}
+        self.file_hash = cache(content_hash)
 
     def key(self, node: Node[Any]) -> str:
         if node not in self._keys:
             self._keys[node] = node.key(self)
         return self._keys[node]
+
+    def inputs(self, node: Node[Any]) -> list[Provenance]:
+        if node not in self._inputs:
+            self._inputs[node] = list(dict.fromkeys(node.inputs(self)))
+        return self._inputs[node]
 
     def get(self, node: Node[T]) -> T:
         if node not in self._values:
@@ -80,10 +96,22 @@ class Run:
                 self._values[node] = Skipped(str(error))
             finally:
                 self._corpora[node] = self._reading.pop()
-        self.credit(self._corpora[node])
+        self.credit(self._corpora.get(node, []))
         if isinstance(value := self._values[node], Skipped):
             raise NotApplicableError(value.reason)
         return value
+
+    def call(self, function: Callable[..., T], *arguments: Any, **named: Any) -> T:
+        """Call any function, with the needs that it names filled in. Nothing is cached."""
+        needs = {name: self.get(n) for name, n in needs_of(function).items() if name not in named}
+        return function(*arguments, **needs, **named)
+
+    def variant(self, tables: Mapping[str, BaseModel]) -> "Run":
+        """The run for the same settings, but with other tables in place of these."""
+        if (key := repr(tables)) not in self._variants:
+            other = self._variants[key] = Run(self.settings.model_copy(update=tables))
+            other.computed, other._reading = self.computed, self._reading
+        return self._variants[key]
 
     @property
     def corpora(self) -> list[Provenance]:
@@ -93,35 +121,53 @@ class Run:
     def credit(self, corpora: list[Provenance]) -> None:
         self.corpora.extend(corpus for corpus in corpora if corpus not in self.corpora)
 
-    def file(self, path: Path) -> Provenance:
-        if path not in self._files:
-            self._files[path] = Provenance("file", path.name, None, content_hash(path))
-        return self._files[path]
+
+def needs_of(function: Callable[..., Any]) -> dict[str, Node[Any]]:
+    parameters = inspect.signature(function).parameters.items()
+    return {name: p.default for name, p in parameters if isinstance(p.default, Node)}
 
 
 def use(node: Node[T]) -> T:
-    """Declare a need. If that stage is skipped, so is this one."""
+    """A need. If that stage is skipped, so is this one."""
     return cast(T, node)
 
 
+def maybe(node: Node[T]) -> T | None:
+    """A need that is None if that stage is skipped."""
+    return cast(T | None, _Maybe(node))
+
+
 def lazily(node: Node[T]) -> Callable[[], T]:
-    """Declare a need that is computed only if it is called."""
+    """A need that is computed only if it is called."""
     return cast(Callable[[], T], _Lazy(node))
 
 
-def stage(title: str | None, *, store: bool = True) -> Callable[[Callable[..., T]], Node[T]]:
-    """Make a stage. Without `store`, as for a loaded model, the value lasts for one run only."""
+def with_tables(node: Node[T], **tables: Node[Any]) -> T:
+    """A need under other settings, as in `with_tables(items, embeddings=second_embedding)`."""
+    return cast(T, _Variant(node, tables))
+
+
+@cache
+def setting(name: str) -> Any:
+    """A need for a setting or a table, by its dotted name. A file is keyed by its content."""
+    return _Setting(name)
+
+
+def shown(section: str) -> Any:
+    """For pages: another section's result as this site shows it, or None if it does not."""
+    return Shown(section)
+
+
+def stage(
+    title: str | None = None, *, store: bool | Callable[[Any], bool] = True
+) -> Callable[[Callable[..., T]], Node[T]]:
+    """Make a stage. A value that is not stored, such as a loaded model, lasts for one run only."""
     return lambda function: _Stage(function, title, store)
 
 
-def probe(function: Callable[..., Provenance]) -> Node[Provenance]:
-    """Make a quick stage that runs every time and identifies an input by its content."""
+def probe(function: Callable[..., T]) -> Node[T]:
+    """Make a quick stage that runs every time, and gives an input's `Provenance` or None."""
     return _Probe(function, None, store=False)
-
-
-def setting(pick: Callable[[Settings], T]) -> Node[T]:
-    """A part of the settings. Each `Path` in it is keyed by the file's content."""
-    return _Setting(pick)
 
 
 def corpus(name: str) -> Node[Path]:
@@ -129,18 +175,27 @@ def corpus(name: str) -> Node[Path]:
     return _Corpus(name)
 
 
+class Shown(Node[Any]):
+    """The report fills this in. That result is cut down already, so it brings no own data."""
+
+    def __init__(self, section: str) -> None:
+        self.section = section
+
+
 class _Stage(Node[T]):
-    def __init__(self, function: Callable[..., T], title: str | None, store: bool) -> None:
+    def __init__(
+        self, function: Callable[..., T], title: str | None, store: bool | Callable[[T], bool]
+    ) -> None:
         self.function, self.title, self.store = function, title, store
-        self.name = (
-            f"{function.__module__.removesuffix('.stages').rpartition('.')[2]}.{function.__name__}"
-        )
-        parameters = inspect.signature(function).parameters
-        self.needs: dict[str, Node[Any]] = {name: p.default for name, p in parameters.items()}
+        feature = function.__module__.removesuffix(".stages").rpartition(".")[2]
+        self.name, self.needs = f"{feature}.{function.__name__}", needs_of(function)
 
     def key(self, run: Run) -> str:
-        code = code_version(self.function.__module__)
-        return f"{self.name}-{digest(code, *map(run.key, self.needs.values()))}"
+        code = stage_cache.code_version(self.function.__module__)
+        return f"{self.name}-{digest(code, super().key(run))}"
+
+    def modules(self) -> set[str]:
+        return super().modules() | {self.function.__module__}
 
     def compute(self, run: Run) -> T:
         if not self.store:
@@ -157,13 +212,10 @@ class _Stage(Node[T]):
             value: Any = self._call(run)
         except NotApplicableError as error:
             value = Skipped(str(error))
-        run.computed.append(self.name)
-        stage_cache.save(run.key(self), (value, run.corpora))
+        if not callable(self.store) or self.store(value):
+            run.computed.append(self.name)
+            stage_cache.save(run.key(self), (value, run.corpora))
         return value
-
-    def inputs(self, run: Run) -> Iterator[Provenance]:
-        for need in self.needs.values():
-            yield from need.inputs(run)
 
     def _call(self, run: Run) -> T:
         arguments = {name: run.get(need) for name, need in self.needs.items()}
@@ -171,40 +223,66 @@ class _Stage(Node[T]):
             return self.function(**arguments)
 
 
-class _Probe(_Stage[Provenance]):
+class _Probe(_Stage[Any]):
     def key(self, run: Run) -> str:
         return repr(run.get(self))
 
     def inputs(self, run: Run) -> Iterator[Provenance]:
-        yield run.get(self)
+        return filter(None, [run.get(self)])
 
 
-class _Lazy(Node[Callable[[], T]]):
-    def __init__(self, node: Node[T]) -> None:
-        self.node = node
+class _Maybe(Node[Any]):
+    def __init__(self, node: Node[Any]) -> None:
+        self.needs = {"node": node}
+
+    def compute(self, run: Run) -> Any:
+        with suppress(NotApplicableError):
+            return run.get(self.needs["node"])
+        return None
+
+
+class _Lazy(_Maybe):
+    def compute(self, run: Run) -> Any:
+        return partial(run.get, self.needs["node"])
+
+    def modules(self) -> set[str]:
+        return set()
+
+
+class _Variant(Node[T]):
+    def __init__(self, node: Node[T], tables: Mapping[str, Node[Any]]) -> None:
+        self.node, self.needs = node, tables
 
     def key(self, run: Run) -> str:
-        return run.key(self.node)
-
-    def compute(self, run: Run) -> Callable[[], T]:
-        return partial(run.get, self.node)
-
-    def inputs(self, run: Run) -> Iterator[Provenance]:
-        return self.node.inputs(run)
-
-
-class _Setting(Node[T]):
-    def __init__(self, pick: Callable[[Settings], T]) -> None:
-        self.pick = pick
-
-    def key(self, run: Run) -> str:
-        return repr([run.file(v) if isinstance(v, Path) else v for v in _leaves(run.get(self))])
+        return self._run(run).key(self.node)
 
     def compute(self, run: Run) -> T:
-        return self.pick(run.settings)
+        return self._run(run).get(self.node)
 
     def inputs(self, run: Run) -> Iterator[Provenance]:
-        return (run.file(leaf) for leaf in _leaves(run.get(self)) if isinstance(leaf, Path))
+        return iter(self._run(run).inputs(self.node))
+
+    def _run(self, run: Run) -> Run:
+        return run.variant({name: run.get(table) for name, table in self.needs.items()})
+
+
+class _Setting(Node[Any]):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def key(self, run: Run) -> str:
+        leaves = _leaves(run.get(self))
+        return repr([(v.name, run.file_hash(v)) if isinstance(v, Path) else v for v in leaves])
+
+    def compute(self, run: Run) -> Any:
+        return attrgetter(self.name)(run.settings)
+
+    def inputs(self, run: Run) -> Iterator[Provenance]:
+        table = getattr(run.settings, self.name.partition(".")[0])
+        for leaf in _leaves(run.get(self)):
+            if isinstance(leaf, Path):
+                own = (table[0] if isinstance(table, list) else table).files_hold
+                yield Provenance("file", leaf.name, None, run.file_hash(leaf), own)
 
 
 class _Corpus(Node[Path]):

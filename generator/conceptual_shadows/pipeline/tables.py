@@ -2,11 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
 
 from conceptual_shadows.errors import did_you_mean
+from conceptual_shadows.readers.provenance import Own
 
 TOP_LEVEL = ("seed", "templates")
 
@@ -15,6 +16,8 @@ class SettingsTable(BaseModel):
     """Forgives letter case in names and choices. A misspelt name gets the nearest right one."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    # The kinds of own data in the files that this table names. Unless it says, it may be any.
+    files_hold: ClassVar[tuple[Own, ...]] = get_args(Own)
 
     @model_validator(mode="before")
     @classmethod

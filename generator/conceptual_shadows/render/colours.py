@@ -79,3 +79,6 @@ def describe(values: np.ndarray) -> list[tuple[int, float]]:
     return [
         (int(d), values[d]) for d in np.argsort(-np.abs(values), kind="stable")[:3] if values[d]
     ]
+
+
+FIGURES = image, packed, gradient, describe

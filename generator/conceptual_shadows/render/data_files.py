@@ -6,7 +6,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,9 +29,17 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
-        shown = (f.name for f in dataclasses.fields(value) if not f.metadata.get("bulk"))
-        return {name: plain(getattr(value, name)) for name in shown}
+        return {key: plain(item) for key, item in _stored_fields(value)}
     return value
+
+
+def _stored_fields(record: Any) -> Iterator[tuple[str, Any]]:
+    for field in dataclasses.fields(record):
+        value = getattr(record, field.name)
+        if key := field.metadata.get("spread"):
+            yield from ((key.format(name), item) for name, item in value.items())
+        elif not field.metadata.get("bulk"):
+            yield field.name, value
 
 
 def to_json(value: Any) -> str:

@@ -1,11 +1,10 @@
 """The Jinja environment: where templates come from, and what they can use."""
 
-import importlib
-import inspect
-from collections.abc import Sequence
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -14,6 +13,7 @@ from markupsafe import Markup
 
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.statistics import colour_scale
+from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import markup
 
 
@@ -45,7 +45,7 @@ def make_environment(user_templates: Path | None) -> jinja2.Environment:
         text=markup.as_text,
     )
     environment.tests["explicit"] = is_explicit
-    environment.globals.update(figures=_Figures(), colour_scale=colour_scale, zip=zip)
+    environment.globals.update(colour_scale=colour_scale, zip=zip)
     return environment
 
 
@@ -54,25 +54,31 @@ def _finalize(context: object, value: object) -> Markup:
     return markup.as_text(value)
 
 
-class _Figures:
-    """The functions of `report/figures/`, imported on use."""
+def assets(user_templates: Path | None) -> dict[str, bytes]:
+    """Scripts as they are, and all styles in one file. A user's files replace or follow ours."""
+    folders = [default_templates(), *([user_templates] if user_templates else [])]
 
-    def __getattr__(self, name: str) -> SimpleNamespace:
-        if not name.isidentifier() or name.startswith("_"):
-            raise AttributeError(name)
-        places = {
-            "atlas": "features.axes.atlas",
-            "shadows": "render.colours",
-            "cnn": "features.convolution.pages",
-            "layers": "features.overview.pages",
-            "explanations": "features.mistakes.pages",
-            "playground": "features.mistakes.playground",
-        }
-        module = importlib.import_module(
-            "conceptual_shadows." + places.get(name, f"features.{name}.pages")
-        )
-        functions = inspect.getmembers(module, inspect.isfunction)
-        return SimpleNamespace(**{n: f for n, f in functions if f.__module__ == module.__name__})
+    def collect(pattern: str) -> dict[str, bytes]:
+        return {f.name: f.read_bytes() for folder in folders for f in sorted(folder.glob(pattern))}
+
+    return collect("js/*.js") | {"shadows.css": b"\n".join(collect("css/*.css").values())}
+
+
+@contextmanager
+def blaming(user_templates: Path | None) -> Iterator[None]:
+    """A failure inside one of the user's templates becomes a message with its file and line."""
+    try:
+        yield
+    except Exception as error:
+        frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            frames.append((error.filename or "", error.lineno))
+        for file, line in reversed(frames):
+            if user_templates and Path(file).is_relative_to(user_templates):
+                raise ShadowsError(
+                    f"{file}, line {line}: {error}. Correct the template."
+                ) from error
+        raise
 
 
 def project_files(sections: Sequence[Any]) -> dict[str, bytes]:

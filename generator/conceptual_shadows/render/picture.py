@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.errors import ShadowsError
@@ -18,6 +19,7 @@ from conceptual_shadows.storage import staged
 
 SOFTWARE = "Conceptual Shadows"
 SPARE_COLOUR = (200, 200, 200)
+BASIS_TITLES = {"raw": "raw dimensions", "axes": "readable axes"}
 SHADES = "#=-.+*@"  # from very negative to very positive, where there is no colour
 
 
@@ -63,6 +65,41 @@ class Shadow:
         image = base64.b64encode(self._repr_png_()).decode()
         alt = html.escape(f"The shadow of {self.label or 'a vector'}")
         return f'<img src="data:image/png;base64,{image}" alt="{alt}">'
+
+
+@dataclass(frozen=True)
+class Shadows:
+    """One word or concept in every basis. It displays itself in a notebook."""
+
+    by_basis: dict[str, Shadow] = field(repr=False)
+    topics: list[tuple[int, str]]  # the strongest named axes
+    words: list[str] = field(default_factory=list, repr=False)  # a concept's members
+
+    @property
+    def raw(self) -> Shadow:
+        return self.by_basis["raw"]
+
+    @property
+    def axes(self) -> Shadow:
+        return self.by_basis["axes"]
+
+    def save(self, path: str | Path) -> None:
+        """Write all the pictures as one PNG."""
+        save_sheet(rows_of([self]), Path(path))
+
+    def _repr_png_(self) -> bytes:
+        return sheet_png(rows_of([self]))
+
+
+def shadows_in(bases: Mapping[str, Basis], values: Mapping[str, np.ndarray], label: str) -> Shadows:
+    """`values` are by the basis's name."""
+    pictures = {name: Shadow(values[name], b.layout, label, b.scale) for name, b in bases.items()}
+    named = ((b, pixel) for name, b in bases.items() for pixel in b.strongest(values[name]))
+    return Shadows(pictures, [(pixel, str(basis.names[pixel])) for basis, pixel in named])
+
+
+def rows_of(entries: Sequence[Shadows]) -> dict[str, list[Shadow]]:
+    return {title: [e.by_basis[name] for e in entries] for name, title in BASIS_TITLES.items()}
 
 
 def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:

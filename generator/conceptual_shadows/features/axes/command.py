@@ -11,7 +11,7 @@ import typer
 from conceptual_shadows.options import Config, EmbeddingsSpec, Json, Labels
 
 if TYPE_CHECKING:
-    from conceptual_shadows.space import WordShadows
+    from conceptual_shadows.render.picture import Shadows
 
 WORDS_HELP = "Words, or WordNet concepts such as dog.n.01 and noun.food."
 STRONGEST = 3
@@ -33,16 +33,15 @@ def word(
     from conceptual_shadows.pipeline.memory import current_settings
     from conceptual_shadows.progress import say
     from conceptual_shadows.render.data_files import to_json
-    from conceptual_shadows.render.picture import save_sheet
-    from conceptual_shadows.space import word_shadows
+    from conceptual_shadows.render.picture import rows_of, save_sheet
+    from conceptual_shadows.space import Space
 
     settings = current_settings(
         config, {"embeddings.source": embeddings, "embeddings.labels": labels}
     )
-    found = word_shadows(words, settings)
+    found = Space(settings).shadows(*words)
     if png:
-        rows = {"raw dimensions": [f.raw for f in found], "readable axes": [f.axes for f in found]}
-        save_sheet(rows, png)
+        save_sheet(rows_of(found), png)
         say(f"Saved {png}")
     if json:
         print(to_json({"words": [_as_data(entry) for entry in found]}))
@@ -50,7 +49,7 @@ def word(
         print("\n\n".join(map(_as_text, found)))
 
 
-def _as_data(entry: "WordShadows") -> dict[str, Any]:
+def _as_data(entry: "Shadows") -> dict[str, Any]:
     return {
         "word": entry.raw.label,
         "vector": entry.raw.values,
@@ -60,7 +59,7 @@ def _as_data(entry: "WordShadows") -> dict[str, Any]:
     }
 
 
-def _as_text(entry: "WordShadows") -> str:
+def _as_text(entry: "Shadows") -> str:
     from conceptual_shadows.render.markup import visible
 
     colour = (

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.core.arranging import arrange, leading_factor
-from conceptual_shadows.core.basis import Axes
-from conceptual_shadows.core.layout import from_places
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.layout import Layout, from_places
 from conceptual_shadows.core.neighbours import top_of_columns, unit_rows
-from conceptual_shadows.core.statistics import as_matrix, moments, root_mean_square
+from conceptual_shadows.core.statistics import as_matrix, colour_scale, moments, root_mean_square
 from conceptual_shadows.errors import ShadowsError
 
 TOP_WORDS = 100
+SCALE_QUANTILE = 0.9  # of the top words' values
 TOPIC_BONUS = 0.2  # added to the cosine of two axes of one topic
 WIDEST_KEPT_WHOLE = 1024
 AXES_OF_WIDER = 512
@@ -37,6 +38,10 @@ class Fit:
     top: np.ndarray  # axes x words: the rows that are highest on each axis, highest first
     heights: np.ndarray  # their values
     profiles: np.ndarray  # each axis's mean unit vector of those rows, at length one
+
+    def basis(self, layout: Layout, names: list[str | None]) -> Basis:
+        scale, matrices = colour_scale(self.heights, SCALE_QUANTILE), (self.unmixing, self.mixing)
+        return Basis("axes", layout, scale, names, self.mean, *matrices, self.variance_kept)
 
     def similarity(self) -> np.ndarray:
         """The cosine between the profiles of each two axes."""
@@ -66,18 +71,18 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     return Fit(mean, unmixing, kept, mixing, top, heights, profiles)
 
 
-def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Axes:
+def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Layout:
     """Related axes become neighbours. `topics` gives each axis a number, or -1 for none."""
     similarity = fit.similarity()
     if topics is not None:
         similarity += TOPIC_BONUS * ((topics[:, None] == topics) & (topics >= 0))
-    layout = arrange(similarity, seed) if len(similarity) > 1 else from_places((1, 1), np.arange(1))
-    return Axes(fit.mean, fit.unmixing, layout, fit.variance_kept)
+    return arrange(similarity, seed) if len(similarity) > 1 else from_places((1, 1), np.arange(1))
 
 
-def fit_axes(vectors: np.ndarray, seed: int = 0) -> Axes:
+def fit_axes(vectors: np.ndarray, seed: int = 0) -> Basis:
     """Independent axes of these vectors (one row each), with `.transform` and `.layout`."""
-    return lay_out(fit(as_matrix(vectors), seed), seed)
+    found = fit(as_matrix(vectors), seed)
+    return found.basis(lay_out(found, seed), [])
 
 
 def whitening(centred: np.ndarray, seed: int, count: int | None = None) -> np.ndarray:

@@ -10,7 +10,6 @@ import numpy as np
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.neighbours import coherence, unit_rows
-from conceptual_shadows.core.rankings import near_duplicates
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.features.axes.fit import Fit
 
@@ -96,24 +95,24 @@ class Naming:
     random_directions: int = RANDOM_DIRECTIONS
 
 
-def name_axes(fit: Fit, vocabulary: Items, taxonomy: Taxonomy | None, seed: int) -> Naming:
-    per_axis = len(vocabulary.words) // len(fit.top)  # a small vocabulary has small topics
+def name_axes(fit: Fit, items: Items, taxonomy: Taxonomy | None, seed: int) -> Naming:
+    per_axis = len(items) // len(fit.top)  # a small vocabulary has small topics
     core = fit.top[:, : np.clip(per_axis, FEWEST_CORE_WORDS, CORE_WORDS)]
-    centred = vocabulary.vectors - fit.mean
+    centred = items.vectors - fit.mean
     scores = coherence(centred, core)
     control = noise_coherence(fit.mixing, len(centred), core.shape[1], seed)
     threshold = control + (TOPIC_MARGIN + 1 / core.shape[1]) * (1 - control)
     evidence: list[Evidence | None] = [None] * len(core)
     if taxonomy:
-        senses = taxonomy.senses_of(vocabulary.words)
+        senses = taxonomy.senses_of(items.labels)
         evidence = best_classes(core, senses, len(centred), taxonomy)
     names: list[str | None] = [None] * len(core)
     taken: Counter[str] = Counter()
     for axis in np.argsort([-e.hits if e else 0 for e in evidence], kind="stable"):
         if scores[axis] > threshold + 1e-6 and core.shape[1] > 2:
-            name = _class_name(evidence[axis], core[axis], vocabulary, centred)
+            name = _class_name(evidence[axis], core[axis], items, centred)
             if name is None or name in taken:
-                name = _example_name(core[axis], vocabulary, centred)
+                name = _example_name(core[axis], items, centred)
             taken[name] += 1
             names[axis] = name if taken[name] == 1 else f"{name} {taken[name]}"
     return Naming(names, evidence, scores, threshold, control, core.shape[1])
@@ -133,16 +132,16 @@ def noise_coherence(mixing: np.ndarray, words: int, size: int, seed: int) -> flo
     return float(coherence(vectors, np.arange(len(vectors)).reshape(-1, size)).max())
 
 
-def typical_words(rows: np.ndarray, vocabulary: Items, centred: np.ndarray) -> list[str]:
+def typical_words(rows: np.ndarray, items: Items, centred: np.ndarray) -> list[str]:
     """These rows' words that are fit to show, the central and common ones first."""
     units = unit_rows(centred)
     scores = units @ unit_rows(units.mean(axis=0)) - COMMON_BONUS * np.log(rows + 1000)
-    words = (vocabulary.words[row] for row in rows[np.argsort(-scores, kind="stable")])
+    words = (items.labels[row] for row in rows[np.argsort(-scores, kind="stable")])
     return [word for word in words if not is_explicit(word)]
 
 
-def is_taboo(rows: np.ndarray, vocabulary: Items) -> bool:
-    explicit = [is_explicit(vocabulary.words[row]) for row in rows[:CORE_WORDS]]
+def is_taboo(rows: np.ndarray, items: Items) -> bool:
+    explicit = [is_explicit(items.labels[row]) for row in rows[:CORE_WORDS]]
     return sum(explicit[:10]) >= 2 and sum(explicit) >= len(explicit) / 10
 
 
@@ -151,7 +150,7 @@ def shortened(name: str, length: int = LONGEST_NAME) -> str:
 
 
 def _class_name(
-    evidence: Evidence | None, rows: np.ndarray, vocabulary: Items, centred: np.ndarray
+    evidence: Evidence | None, rows: np.ndarray, items: Items, centred: np.ndarray
 ) -> str | None:
     """The class's name, if it holds many of the words and the embedding reads it the same way."""
     if evidence is None or evidence.hits < max(
@@ -160,17 +159,17 @@ def _class_name(
         return None
     *lemma, part, last = evidence.wordnet.split(".")
     name = ".".join(lemma).replace("_", " ") if lemma else last
-    own = vocabulary.rows(name.split())
+    own = items.rows(name.split())
     if part not in ("n", "noun") or len(name) > LONGEST_NAME or is_explicit(name) or not len(own):
         return None
     centre = unit_rows(unit_rows(centred[rows]).mean(axis=0))
     return name if unit_rows(centred[own].mean(axis=0)) @ centre >= CLASS_COSINE else None
 
 
-def _example_name(rows: np.ndarray, vocabulary: Items, centred: np.ndarray) -> str:
-    if is_taboo(rows, vocabulary):
+def _example_name(rows: np.ndarray, items: Items, centred: np.ndarray) -> str:
+    if is_taboo(rows, items):
         return TABOO
     rows = rows[: max(3, len(rows) // 2)]
-    first, *others = typical_words(rows, vocabulary, centred[rows])
-    pairs = (f"{first}/{word}" for word in others[:6] if not near_duplicates(first, word))
+    first, *others = typical_words(rows, items, centred[rows])
+    pairs = (f"{first}/{word}" for word in others[:6] if not items.variants(first, word))
     return next((pair for pair in pairs if len(pair) <= LONGEST_NAME), shortened(first))

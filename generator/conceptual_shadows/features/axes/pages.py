@@ -1,11 +1,31 @@
-"""The table of axes, for download."""
+"""The Readable axes page, and the list of every axis."""
 
 from typing import Any
 
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.features.axes.atlas import borders, draw, tags
 from conceptual_shadows.features.axes.study import AxesStudy
+from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.pipeline.publishing import findings_only
+from conceptual_shadows.pipeline.stages import use
+from conceptual_shadows.render.site import Site
 
 
-def columns(study: AxesStudy) -> dict[str, Any]:
+def write(site: Site, result: AxesStudy, raw: Basis = use(raw_basis)) -> None:
+    placed = {axis for region in result.regions for axis in region.axes}
+    others = [(axis, name) for axis, name in enumerate(result.naming.names) if axis not in placed]
+    site.layout("axes", result.layout)
+    site.csv("axes.csv", _columns(result))
+    site.page("axes", "axes", raw=raw)
+    site.page(
+        "axes/list",
+        "axis_list",
+        named=[axis for axis, name in others if name is not None],
+        unnamed=[axis for axis, name in others if name is None],
+    )
+
+
+def _columns(study: AxesStudy) -> dict[str, Any]:
     naming = study.naming
     axes = range(len(naming.names))
     label_of = {axis: region.label for region in study.regions for axis in region.axes}
@@ -21,3 +41,7 @@ def columns(study: AxesStudy) -> dict[str, Any]:
         "in_class": [found and found.hits for found in naming.evidence],
         "by_chance": [found and found.expected for found in naming.evidence],
     }
+
+
+PUBLIC = {"embedding": findings_only}
+FIGURES = draw, borders, tags

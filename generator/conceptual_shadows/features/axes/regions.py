@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from conceptual_shadows.core.basis import Axes
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.neighbours import unit_rows
@@ -81,55 +80,55 @@ class Region:
 
 @dataclass(frozen=True)
 class Atlas:
-    axes: Axes
+    layout: Layout
     regions: list[Region]  # topics in the order of `TOPICS`, and then any clusters
 
 
 def make_atlas(
-    fit: Fit, names: list[str | None], vocabulary: Items, taxonomy: Taxonomy | None, seed: int
+    fit: Fit, names: list[str | None], items: Items, taxonomy: Taxonomy | None, seed: int
 ) -> Atlas:
     """Where topics leave most named axes out, as in other languages, clusters fill the map."""
     taboo = np.array([bool(name and name.startswith(TABOO)) for name in names])
     named = np.array([name is not None for name in names])
-    inside = _topic_words(vocabulary, taxonomy) if taxonomy else None
-    found = -1 if inside is None else _topic_of_axes(fit, vocabulary, inside)
+    inside = _topic_words(items, taxonomy) if taxonomy else None
+    found = -1 if inside is None else _topic_of_axes(fit, items, inside)
     topics = np.where(taboo, len(TOPICS), np.where(named, found, -1))
-    placed = lay_out(fit, seed, topics)
+    layout = lay_out(fit, seed, topics)
     regions = []
     for number, label in enumerate([*TOPICS, TABOO_LABEL]):
         if axes := np.flatnonzero(topics == number).tolist():
-            region = Region(label, axes, _patches(placed.layout, axes), True)
+            region = Region(label, axes, _patches(layout, axes), True)
             if inside is not None and label in TOPICS:
                 share = float(inside[number, fit.top[axes]].mean())
                 region = replace(region, share=share, expected=float(inside[number].mean()))
             regions.append(region)
     free = named & (topics < 0)
-    clusters = _clusters(fit, placed.layout, free) if 2 * free.sum() > named.sum() else []
+    clusters = _clusters(fit, layout, free) if 2 * free.sum() > named.sum() else []
     for axes in sorted(clusters, key=len, reverse=True):
-        label = _typical_label(fit, axes, vocabulary, {region.label for region in regions})
-        regions.append(Region(label, axes, _patches(placed.layout, axes), False))
-    return Atlas(placed, regions)
+        label = _typical_label(fit, axes, items, {region.label for region in regions})
+        regions.append(Region(label, axes, _patches(layout, axes), False))
+    return Atlas(layout, regions)
 
 
-def _typical_label(fit: Fit, axes: list[int], vocabulary: Items, taken: set[str]) -> str:
+def _typical_label(fit: Fit, axes: list[int], items: Items, taken: set[str]) -> str:
     rows = np.unique(fit.top[axes])
-    words = typical_words(rows, vocabulary, vocabulary.vectors[rows] - fit.mean)
+    words = typical_words(rows, items, items.vectors[rows] - fit.mean)
     plain = (w for w in words[:20] if w.isalpha() and 2 < len(w) <= LONGEST_LABEL)
     return next((word for word in plain if word not in taken), shortened(words[0], LONGEST_LABEL))
 
 
-def _topic_words(vocabulary: Items, taxonomy: Taxonomy) -> np.ndarray:
+def _topic_words(items: Items, taxonomy: Taxonomy) -> np.ndarray:
     """Topics x words, true where a word has a sense in the topic."""
-    senses = taxonomy.senses_of(vocabulary.words)
+    senses = taxonomy.senses_of(items.labels)
     synsets = (taxonomy.with_terms(classes.split()) for classes in TOPICS.values())
-    return np.stack([members(senses, inside, len(vocabulary.words)) for inside in synsets])
+    return np.stack([members(senses, inside, len(items)) for inside in synsets])
 
 
-def _topic_of_axes(fit: Fit, vocabulary: Items, inside: np.ndarray) -> np.ndarray:
+def _topic_of_axes(fit: Fit, items: Items, inside: np.ndarray) -> np.ndarray:
     """Each axis's topic, or -1. WordNet must find it enriched, and the embedding must agree."""
 
     def centre(rows: np.ndarray) -> np.ndarray:
-        sample = vocabulary.vectors[rows[:: len(rows) // TOPIC_SAMPLE + 1]]
+        sample = items.vectors[rows[:: len(rows) // TOPIC_SAMPLE + 1]]
         return unit_rows(unit_rows(sample - fit.mean).sum(axis=0))
 
     topics = np.stack([centre(np.flatnonzero(words)) for words in inside])

@@ -7,3 +7,6 @@ class AxesSettings(SettingsTable):
     count: int | None = Field(default=None, ge=2, le=2048)  # fewer axes than dimensions
     words: list[str] | None = Field(default=None, min_length=1, max_length=100)
     senses: list[str] | None = Field(default=None, min_length=1, max_length=24)
+
+
+TABLES = {"axes": AxesSettings}

@@ -1,78 +1,71 @@
 """Readable axes: their fit, their names and their atlas."""
 
-from collections.abc import Callable
-
-from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
-from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.features.axes.fit import Fit, fit
 from conceptual_shadows.features.axes.naming import Naming, name_axes
 from conceptual_shadows.features.axes.regions import Atlas, make_atlas
 from conceptual_shadows.features.axes.study import AxesStudy, study_axes
-from conceptual_shadows.features.overview.stages import embeddings, seed, taxonomy, vocabulary
-from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
-
-SCALE_QUANTILE = 0.9  # of the top words' values
-
-
-_count = setting(lambda settings: settings.axes.count)
+from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.features.overview.stages import embeddings, items, word_classes
+from conceptual_shadows.pipeline.stages import setting, stage, use
 
 
 @stage("Finding readable axes")
 def components(
-    vocabulary: Items = use(vocabulary), count: int | None = use(_count), seed: int = use(seed)
+    items: Items = use(items),
+    count: int | None = setting("axes.count"),
+    seed: int = setting("seed"),
 ) -> Fit:
-    return fit(vocabulary.vectors, seed, count)
-
-
-_words = setting(lambda settings: settings.axes.words)
-_senses = setting(lambda settings: settings.axes.senses)
+    return fit(items.vectors, seed, count)
 
 
 @stage("Naming the axes")
 def naming(
     fit: Fit = use(components),
-    vocabulary: Items = use(vocabulary),
-    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    seed: int = use(seed),
+    items: Items = use(items),
+    taxonomy: Taxonomy | None = use(word_classes),
+    seed: int = setting("seed"),
 ) -> Naming:
-    return name_axes(fit, vocabulary, taxonomy() if vocabulary.english else None, seed)
+    return name_axes(fit, items, taxonomy, seed)
 
 
 @stage("Drawing the atlas")
 def atlas(
     fit: Fit = use(components),
     naming: Naming = use(naming),
-    vocabulary: Items = use(vocabulary),
-    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    seed: int = use(seed),
+    items: Items = use(items),
+    taxonomy: Taxonomy | None = use(word_classes),
+    seed: int = setting("seed"),
 ) -> Atlas:
-    return make_atlas(
-        fit, naming.names, vocabulary, taxonomy() if vocabulary.english else None, seed
-    )
+    return make_atlas(fit, naming.names, items, taxonomy, seed)
 
 
-@stage(None)
-def readable_axes(
+@stage()
+def axes_basis(
     fit: Fit = use(components), naming: Naming = use(naming), atlas: Atlas = use(atlas)
-) -> ReadableAxes:
-    return ReadableAxes(atlas.axes, naming.names, colour_scale(fit.heights, SCALE_QUANTILE))
+) -> Basis:
+    return fit.basis(atlas.layout, naming.names)
 
 
-@stage(None)
+@stage(store=False)
+def bases(raw: Basis = use(raw_basis), axes: Basis = use(axes_basis)) -> dict[str, Basis]:
+    """Every basis of the embedding, by name."""
+    return {basis.name: basis for basis in (raw, axes)}
+
+
+@stage()
 def study(
     embeddings: Embeddings = use(embeddings),
-    vocabulary: Items = use(vocabulary),
+    items: Items = use(items),
     fit: Fit = use(components),
-    readable: ReadableAxes = use(readable_axes),
+    axes: Basis = use(axes_basis),
     naming: Naming = use(naming),
     atlas: Atlas = use(atlas),
-    words: list[str] | None = use(_words),
-    senses: list[str] | None = use(_senses),
-    seed: int = use(seed),
+    words: list[str] | None = setting("axes.words"),
+    senses: list[str] | None = setting("axes.senses"),
+    seed: int = setting("seed"),
 ) -> AxesStudy:
-    return study_axes(
-        embeddings, vocabulary, fit, readable, naming, atlas.regions, words, senses, seed
-    )
+    return study_axes(embeddings, items, fit, axes, naming, atlas.regions, words, senses, seed)

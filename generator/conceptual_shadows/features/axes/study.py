@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from conceptual_shadows.core.arranging import best_partners
-from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import Example, Examples, choose_examples
 from conceptual_shadows.core.explicit import is_explicit
@@ -20,7 +20,6 @@ from conceptual_shadows.core.neighbours import (
     unit_rows,
 )
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.features.axes import study as readings
 from conceptual_shadows.features.axes.fit import Fit
 from conceptual_shadows.features.axes.naming import Naming
 from conceptual_shadows.features.axes.regions import Region
@@ -49,8 +48,8 @@ class WordReading:
     lights: list[Light]  # brightest first
 
 
-def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) -> WordReading:
-    values = readable.axes.transform(example.vector)
+def read(example: Example, readable: Basis, regions: Sequence[Region]) -> WordReading:
+    values = readable.encode(example.vector)
     homes = {axis: (r.label, patch) for r in regions for patch in r.patches for axis in patch}
     lights: dict[str, Light] = {}
     for axis in readable.strongest(values, len(values)):
@@ -61,38 +60,38 @@ def read(example: Example, readable: ReadableAxes, regions: Sequence[Region]) ->
     return WordReading(example.word, example.vector, values, strongest, list(lights.values()))
 
 
-def second_lights(vectors: np.ndarray, readable: ReadableAxes, regions: list[Region]) -> np.ndarray:
+def second_lights(vectors: np.ndarray, readable: Basis, regions: list[Region]) -> np.ndarray:
     """How bright each vector's second brightest region is."""
-    values = readable.axes.transform(vectors)
+    values = readable.encode(vectors)
     brightest = [values[:, region.axes].max(axis=1) for region in regions]
     return np.sort([*np.zeros((2, len(values))), *brightest], axis=0)[-2]
 
 
-def words_with_senses(vocabulary: Items, second: np.ndarray) -> list[str]:
+def words_with_senses(items: Items, second: np.ndarray) -> list[str]:
     """The well-known English ones; then the words whose `second` region is brightest."""
-    known = _known(SENSES, vocabulary)
-    found = (vocabulary.words[row] for row in top_indices(second, 50) if second[row] >= LIT)
+    known = _known(SENSES, items)
+    found = (items.labels[row] for row in top_indices(second, 50) if second[row] >= LIT)
     return list(dict.fromkeys([*known, *filter(_is_plain, found)]))[: len(SENSES)]
 
 
 def words_with_topics(
-    vocabulary: Items, readable: ReadableAxes, regions: list[Region], defaults: Sequence[str]
+    items: Items, readable: Basis, regions: list[Region], defaults: Sequence[str]
 ) -> list[str]:
     """The defaults; in place of missing ones, the common words that light a region most."""
-    known = _known(defaults, vocabulary)
-    common = enumerate(vocabulary.words[:COMMON_WORDS])
+    known = _known(defaults, items)
+    common = enumerate(items.labels[:COMMON_WORDS])
     rows = [row for row, word in common if len(word) > 4 and _is_plain(word)]
     if len(known) == len(defaults) or not rows:
         return known
     # At length one, or the longest vectors would win, and fill their pictures with dark pixels.
-    values = unit_rows(readable.axes.transform(vocabulary.vectors[rows]))
+    values = unit_rows(readable.encode(items.vectors[rows]))
     lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
-    found = [vocabulary.words[rows[light.argmax()]] for light in lights]
+    found = [items.labels[rows[light.argmax()]] for light in lights]
     return list(dict.fromkeys(known + found))[: len(defaults)]
 
 
-def _known(english: Sequence[str], vocabulary: Items) -> list[str]:
-    return [word for word in english if vocabulary.english and vocabulary.find(word) is not None]
+def _known(english: Sequence[str], items: Items) -> list[str]:
+    return [word for word in english if items.english and items.find(word) is not None]
 
 
 def _is_plain(word: str) -> bool:
@@ -138,35 +137,35 @@ class AxesStudy:
 
 def study_axes(
     embeddings: Embeddings,
-    vocabulary: Items,
+    items: Items,
     fit: Fit,
-    readable: ReadableAxes,
+    readable: Basis,
     naming: Naming,
     regions: list[Region],
     asked_words: list[str] | None,
     asked_senses: list[str] | None,
     seed: int,
 ) -> AxesStudy:
-    second = readings.second_lights(vocabulary.vectors[: readings.COMMON_WORDS], readable, regions)
-    topical = readings.words_with_topics(vocabulary, readable, regions, WORDS)
-    words = choose_examples(embeddings, vocabulary, asked_words or topical, WORDS)
+    second = second_lights(items.vectors[:COMMON_WORDS], readable, regions)
+    topical = words_with_topics(items, readable, regions, WORDS)
+    words = choose_examples(embeddings, items, asked_words or topical, WORDS)
     senses = choose_examples(
-        embeddings, vocabulary, asked_senses or readings.words_with_senses(vocabulary, second), ()
+        embeddings, items, asked_senses or words_with_senses(items, second), ()
     )
     top = fit.top[:, :SHOWN_WORDS]
     return AxesStudy(
-        layout=readable.axes.layout,
+        layout=readable.layout,
         scale=readable.scale,
         variance_kept=fit.variance_kept,
         naming=naming,
-        top_words=[[vocabulary.words[row] for row in rows] for rows in top],
+        top_words=[[items.labels[row] for row in rows] for rows in top],
         regions=regions,
-        coherence=compare_coherence(vocabulary.vectors, top, seed),
-        neighbours=compare_neighbours(fit, readable.axes.layout),
-        words=[readings.read(example, readable, regions) for example in words.found],
-        senses=[readings.read(example, readable, regions) for example in senses.found],
-        lit=readings.LIT,
-        several_regions=float(np.mean(second >= readings.LIT)),
+        coherence=compare_coherence(items.vectors, top, seed),
+        neighbours=compare_neighbours(fit, readable.layout),
+        words=[read(example, readable, regions) for example in words.found],
+        senses=[read(example, readable, regions) for example in senses.found],
+        lit=LIT,
+        several_regions=float(np.mean(second >= LIT)),
         word_examples=words,
         sense_examples=senses,
     )

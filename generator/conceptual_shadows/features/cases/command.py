@@ -37,10 +37,10 @@ def explain(
     json: Json = False,
 ) -> None:
     """Explain why a token did, or did not, get the tag that you expect."""
-    from conceptual_shadows.features.cases.stages import first_case
     from conceptual_shadows.features.cases.terminal import as_json, as_text
+    from conceptual_shadows.features.mistakes.stages import explain_token
     from conceptual_shadows.pipeline.memory import current_settings
-    from conceptual_shadows.pipeline.stages import Run
+    from conceptual_shadows.space import Space
 
     flags = {
         "cases": [{"sentence": sentence, "token": token, "position": position, "expect": expect}],
@@ -49,5 +49,6 @@ def explain(
         "errors.corpus": corpus,
         "errors.sentences": True,  # that setting guards the site, not the user's own terminal
     }
-    worked = Run(current_settings(config, flags)).get(first_case)
+    space = Space(current_settings(config, flags))
+    worked = space.run.call(explain_token, **dict(space.settings.cases[0]))
     print(as_json(worked) if json else as_text(worked))

@@ -14,3 +14,6 @@ class CaseSettings(SettingsTable):
     token: Text | None = None
     position: int | None = Field(default=None, ge=1)  # of the token, where its word occurs twice
     expect: Text
+
+
+TABLES = {"cases": list[CaseSettings]}

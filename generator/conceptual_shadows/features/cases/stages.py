@@ -1,7 +1,6 @@
 """Single tokens under the microscope: the paper's sentences, and those in the settings."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from conceptual_shadows.core.arranging import fit_layout
 from conceptual_shadows.core.head import LinearHead
@@ -22,27 +21,12 @@ from conceptual_shadows.features.mistakes import stages as errors
 from conceptual_shadows.features.mistakes.stages import (
     corpora,
 )
-from conceptual_shadows.features.mistakes.worked import Worked, ask, work_through
-from conceptual_shadows.features.overview.stages import seed
+from conceptual_shadows.features.mistakes.worked import ask
+from conceptual_shadows.features.overview.stages import tagger
 from conceptual_shadows.features.pos.prototypes import Prototypes
-from conceptual_shadows.features.pos.stages import prototypes, tagger
-from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
+from conceptual_shadows.features.pos.stages import prototypes
+from conceptual_shadows.pipeline.stages import lazily, maybe, setting, stage, use
 from conceptual_shadows.readers.taggers import Tagger
-
-own_cases = setting(lambda settings: settings.cases)
-
-
-@stage("Explaining the token")
-def first_case(
-    tagger: Tagger = use(tagger),
-    cases: list[CaseSettings] = use(own_cases),
-    corpora: list[Corpus] = use(corpora),
-    seed: int = use(seed),
-) -> Worked:
-    case = cases[0]
-    question = ask(tagger, case.sentence, case.token, case.position, case.expect)
-    return work_through([question], tagger, corpora, seed)[0]
-
 
 Explained = tuple[list[Case], dict[str, list[int]], LinearHead]
 
@@ -50,9 +34,9 @@ Explained = tuple[list[Case], dict[str, list[int]], LinearHead]
 @stage("Explaining the cases")
 def explained(
     tagger: Tagger = use(tagger),
-    own: list[CaseSettings] = use(own_cases),
-    corpora: list[Corpus] = use(corpora),
-    seed: int = use(seed),
+    own: list[CaseSettings] = setting("cases"),
+    corpora: Callable[[], list[Corpus]] = lazily(corpora),
+    seed: int = setting("seed"),
 ) -> Explained:
     english = tagger.language in ("en", None)
     questions, left_out = paper_questions(tagger, english)
@@ -68,20 +52,17 @@ def explained(
             f"The paper's sentences are left out, because {tagger.name} {cause}. Add sentences "
             "of your own as [[cases]] in the settings."
         )
-    return work_cases(questions, tagger, corpora, seed), left_out, tagger.head
+    return work_cases(questions, tagger, corpora(), seed), left_out, tagger.head
 
 
-@stage(None)
+@stage()
 def study(
     explained: Explained = use(explained),
-    prototypes: Callable[[], Prototypes] = lazily(prototypes),
+    found: Prototypes | None = maybe(prototypes),
     canvas: Callable[[], tuple[Layout, float]] = lazily(errors.canvas),
-    seed: int = use(seed),
+    seed: int = setting("seed"),
 ) -> CasesStudy:
     cases, left_out, head = explained
-    found = None
-    with suppress(NotApplicableError):
-        found = prototypes()
     try:
         layout, scale = canvas()
     except NotApplicableError:  # no corpus at all, so dimensions with like weights go together

@@ -54,6 +54,7 @@ class CasesStudy:
     layout: Layout
     scale: float
     head: LinearHead = field(metadata=BULK)
+    head_is_public: bool = field(default=True, metadata=BULK)
 
     def cases_of(self, word: WordStudy) -> list[Case]:
         return [case for case in self.cases if case.number in word.numbers]

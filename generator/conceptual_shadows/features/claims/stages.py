@@ -1,7 +1,5 @@
 """The paper's claims, for whichever of its two models this report uses."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from conceptual_shadows.core.items import Items
@@ -19,26 +17,25 @@ from conceptual_shadows.features.dimensions import stages as dimensions
 from conceptual_shadows.features.dimensions.study import DimensionStudy
 from conceptual_shadows.features.layout.stages import dimension_map
 from conceptual_shadows.features.layout.study import DimensionMap
-from conceptual_shadows.features.overview.stages import seed, vocabulary
+from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.features.pos import stages as pos
 from conceptual_shadows.features.pos.study import PosStudy
-from conceptual_shadows.pipeline.stages import lazily, stage, use
+from conceptual_shadows.pipeline.stages import maybe, setting, stage, use
 
 
 @stage("Checking the paper's claims")
 def study(
-    vocabulary: Items = use(vocabulary),
+    items: Items = use(items),
     raw: DimensionMap = use(dimension_map),
     dimensions: DimensionStudy = use(dimensions.study),
-    pos: Callable[[], PosStudy] = lazily(pos.study),
-    cases: Callable[[], CasesStudy] = lazily(cases.study),
-    seed: int = use(seed),
+    pos: PosStudy | None = maybe(pos.study),
+    cases: CasesStudy | None = maybe(cases.study),
+    seed: int = setting("seed"),
 ) -> list[Claim]:
-    claims = list(vector_claims(vocabulary, raw, dimensions, seed)) if applies(vocabulary) else []
-    with suppress(NotApplicableError):
-        if pos().is_paper and pos().confident_tokens:
-            found = [*occlusion_claims(pos(), seed), *case_claims(cases().cases)]
-            claims += [replace(claim, subject="tagger") for claim in found]
+    claims = list(vector_claims(items, raw, dimensions, seed)) if applies(items) else []
+    if pos and cases and pos.is_paper and pos.confident_tokens:
+        found = [*occlusion_claims(pos, seed), *case_claims(cases.cases)]
+        claims += [replace(claim, subject="tagger") for claim in found]
     if not claims:
         raise NotApplicableError("It uses neither the paper's vectors nor its tagger and corpus.")
     return claims

@@ -32,9 +32,9 @@ class Definition:
     against: str | None = None
 
 
-def default_definitions(taxonomy: Taxonomy, vocabulary: Items) -> list[Definition]:
+def default_definitions(taxonomy: Taxonomy, items: Items) -> list[Definition]:
     """Register comes from word lists. Taken from the vectors, it would find its own pixels."""
-    formal, informal = ([w for w in ws if w in vocabulary.positions] for ws in (FORMAL, INFORMAL))
+    formal, informal = ([w for w in ws if w in items.positions] for ws in (FORMAL, INFORMAL))
     return [
         *(Definition(name.partition(".")[0], "tree", wordnet=name) for name in TREE),
         Definition("formal", "parts", words=formal),
@@ -67,15 +67,15 @@ class Resolver:
     def __init__(
         self,
         definitions: Sequence[Definition],
-        vocabulary: Items,
+        items: Items,
         embeddings: Callable[[], Embeddings],
         taxonomy: Callable[[], Taxonomy],
     ) -> None:
-        self.analysed, self._taxonomy = len(vocabulary.words), taxonomy
+        self.analysed, self._taxonomy = len(items), taxonomy
         self._by_name = {definition.name.casefold(): definition for definition in definitions}
         self._known: dict[str, np.ndarray] = {}
         listed = (word for d in definitions for word in d.words or d.ratings or ())
-        self.pool = _extended(vocabulary, listed, embeddings)
+        self.pool = _extended(items, listed, embeddings)
 
     def resolve(self, definition: Definition) -> Membership:
         listed = definition.words or definition.ratings or ()
@@ -110,11 +110,11 @@ class Resolver:
             raise ShadowsError(f"The concept {definition.name!r} is defined by itself. Rename it.")
         if definition.wordnet:
             synsets = self._taxonomy().synsets(definition.wordnet)
-            return members(self._senses, synsets, len(self.pool.words))
+            return members(self._senses, synsets, len(self.pool.labels))
         if parts := definition.all_of or definition.any_of:
             combine = np.logical_and if definition.all_of else np.logical_or
             return reduce(combine, (self._named(part, (*trail, definition)) for part in parts))
-        inside = np.zeros(len(self.pool.words), bool)
+        inside = np.zeros(len(self.pool.labels), bool)
         if definition.ratings:
             rows, ratings = self._rated(definition.ratings)
             if len(rows):
@@ -148,7 +148,7 @@ class Resolver:
 
     @cached_property
     def _senses(self) -> np.ndarray:
-        return self._taxonomy().senses_of(self.pool.words)
+        return self._taxonomy().senses_of(self.pool.labels)
 
 
 def _require(definition: Definition, count: int, least: int, what: str) -> None:
@@ -160,29 +160,27 @@ def _require(definition: Definition, count: int, least: int, what: str) -> None:
         )
 
 
-def _extended(
-    vocabulary: Items, words: Iterable[str], embeddings: Callable[[], Embeddings]
-) -> Items:
+def _extended(items: Items, words: Iterable[str], embeddings: Callable[[], Embeddings]) -> Items:
     """With each of `words` that has a vector, as typed. As ever, a vector is there only once."""
-    unknown = [word for word in dict.fromkeys(words) if word not in vocabulary.positions]
+    unknown = [word for word in dict.fromkeys(words) if word not in items.positions]
     if not unknown:
-        return vocabulary
+        return items
     table = embeddings()
     found = {word: at for word in unknown if (at := table.find(word)) is not None}
     vectors = table.take(list(found.values()))
-    row_of = {code: row for row, code in enumerate(row_hashes(vocabulary.vectors).tolist())}
-    aliases = dict(vocabulary.aliases)
+    row_of = {code: row for row, code in enumerate(row_hashes(items.vectors).tolist())}
+    aliases = dict(items.aliases)
     added: dict[str, int] = {}
     for number, (word, code) in enumerate(zip(found, row_hashes(vectors).tolist(), strict=True)):
         if code in row_of:
             aliases[word] = row_of[code]
         elif code:
-            row_of[code] = len(vocabulary.words) + len(added)
+            row_of[code] = len(items) + len(added)
             added[word] = number
     return replace(
-        vocabulary,
-        words=vocabulary.words + list(added),
-        vectors=np.concatenate([vocabulary.vectors, vectors[list(added.values())]]),
+        items,
+        labels=items.labels + list(added),
+        vectors=np.concatenate([items.vectors, vectors[list(added.values())]]),
         aliases=aliases,
-        contexts=vocabulary.contexts and vocabulary.contexts + [""] * len(added),
+        columns={name: values + [None] * len(added) for name, values in items.columns.items()},
     )

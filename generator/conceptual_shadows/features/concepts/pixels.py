@@ -61,16 +61,16 @@ class Pixels:
     effects: np.ndarray = field(metadata=BULK)
 
 
-def study_pixels(basis: Pool, concepts: Sequence[Membership], seed: int) -> list[Pixels]:
-    analysed = basis.values[: basis.analysed]
+def study_pixels(pool: Pool, concepts: Sequence[Membership], seed: int) -> list[Pixels]:
+    analysed = pool.values[: pool.analysed]
     mean, std, correlation = _spread(analysed)
     shuffler = Shuffler(analysed, mean, std, seed)
     discriminant = Discriminant(correlation, std, len(analysed))
     found = []
     for concept in concepts:
-        rng, shadow = np.random.default_rng(seed), basis.shadow(concept)
+        rng, shadow = np.random.default_rng(seed), pool.shadow(concept)
         if concept.ratings is not None:
-            own, ratings = basis.values[concept.rows], concept.ratings
+            own, ratings = pool.values[concept.rows], concept.ratings
             threshold = correlation_threshold(rank_scores(ratings), rank_scores(own), seed)
             sample = rng.permutation(len(own))[: recognition.MOST_RATED]
             effects, scores = shadow, recognition.predict_ratings(own[sample], ratings[sample])
@@ -78,13 +78,13 @@ def study_pixels(basis: Pool, concepts: Sequence[Membership], seed: int) -> list
             if concept.rivals is None:
                 effects, threshold = shadow / std, shuffler.threshold(len(concept.rows))
             else:
-                both = basis.values[np.concatenate([concept.rows, concept.rivals])]
+                both = pool.values[np.concatenate([concept.rows, concept.rivals])]
                 centre, spread = both.mean(axis=0, dtype=float), _usable(both, both.std(axis=0))
                 effects = shadow / spread
                 threshold = Shuffler(both, centre, spread, seed).threshold(len(concept.rows))
             members = _sample(concept.rows, recognition.MOST_MEMBERS, rng)
-            others = _sample(basis.others(concept), recognition.MOST_OTHERS, rng)
-            scores = discriminant.test(basis.values[members], basis.values[others])
+            others = _sample(pool.others(concept), recognition.MOST_OTHERS, rng)
+            scores = discriminant.test(pool.values[members], pool.values[others])
         significant = int((np.abs(effects) > threshold * (1 + 1e-4)).sum())  # ties are not above
         best = top_indices(np.abs(effects), min(STRONGEST, significant)).tolist()
         strongest = [Carrier(pixel, float(effects[pixel])) for pixel in best]

@@ -11,6 +11,8 @@ SOURCES = ("wordnet", "words", "ratings", "all_of", "any_of")
 class ConceptSettings(SettingsTable):
     """`all_of`, `any_of` and `against` take other concepts' names, or WordNet classes."""
 
+    files_hold = ("lists",)
+
     name: Name | None = None
     wordnet: Name | None = None
     words: list[str] | InputPath | None = None
@@ -40,3 +42,6 @@ class ConceptSettings(SettingsTable):
         if self.ratings is not None and self.against:
             raise ValueError("ratings already contrast high with low. Remove `against`.")
         return self
+
+
+TABLES = {"concepts": list[ConceptSettings]}

@@ -3,35 +3,36 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from conceptual_shadows.core.basis import ReadableAxes
+import numpy as np
+
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.features.axes.stages import readable_axes
+from conceptual_shadows.features.axes.stages import bases
 from conceptual_shadows.features.concepts.membership import (
     Definition,
     Resolver,
     default_definitions,
 )
+from conceptual_shadows.features.concepts.pixels import Pool
 from conceptual_shadows.features.concepts.settings import ConceptSettings
 from conceptual_shadows.features.concepts.study import ConceptsStudy, study_concepts
-from conceptual_shadows.features.overview.stages import embeddings, seed, taxonomy, vocabulary
+from conceptual_shadows.features.overview.stages import embeddings, items, taxonomy
 from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
 from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.word_lists import read_words
 
-_entries = setting(lambda settings: settings.concepts)
-
 
 @stage("Drawing the concepts")
 def study(
-    entries: list[ConceptSettings] = use(_entries),
-    vocabulary: Items = use(vocabulary),
+    entries: list[ConceptSettings] = setting("concepts"),
+    items: Items = use(items),
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    readable: ReadableAxes = use(readable_axes),
-    seed: int = use(seed),
+    bases: dict[str, Basis] = use(bases),
+    seed: int = setting("seed"),
 ) -> ConceptsStudy:
     yours: dict[str, Definition] = {}
     for definition in map(define, entries):
@@ -39,10 +40,27 @@ def study(
             raise ShadowsError(
                 f"Two concepts are called {definition.name!r}. Give one a new `name`."
             )
-    defaults = default_definitions(taxonomy(), vocabulary) if vocabulary.english else []
+    defaults = default_definitions(taxonomy(), items) if items.english else []
     definitions = [*yours.values(), *(d for d in defaults if d.name not in yours)]
-    resolver = Resolver(definitions, vocabulary, embeddings, taxonomy)
-    return study_concepts(definitions, resolver, readable.axes, seed)
+    resolver = Resolver(definitions, items, embeddings, taxonomy)
+    return study_concepts(definitions, resolver, bases, seed)
+
+
+def draw_concept(
+    definitions: list[Definition],
+    items: Items = use(items),
+    embeddings: Callable[[], Embeddings] = lazily(embeddings),
+    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
+    bases: Callable[[], dict[str, Basis]] = lazily(bases),
+) -> tuple[dict[str, np.ndarray], list[str]]:
+    """The first concept's shadow by basis, and its members. A mistake fails before any fit."""
+    resolver = Resolver(definitions, items, embeddings, taxonomy)
+    found, pool = resolver.resolve(definitions[0]), resolver.pool
+    values = {
+        name: Pool(basis.encode(pool.vectors), resolver.analysed).shadow(found)
+        for name, basis in bases().items()
+    }
+    return values, [pool.labels[row] for row in found.rows]
 
 
 def define(entry: ConceptSettings) -> Definition:

@@ -1,13 +1,14 @@
 """Every concept of a report in every basis, and the pixels that concepts share."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
 
-from conceptual_shadows.core.basis import Axes
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.records import spread
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.concepts.membership import (
     Definition,
@@ -91,8 +92,7 @@ class ConceptResult:
     in_both: int
     missing: int
     first_missing: list[str]
-    raw: Pixels
-    axes: Pixels
+    pixels: dict[str, Pixels] = field(metadata=spread())
     typicality: Typicality
 
 
@@ -101,10 +101,8 @@ class Summary:
     """Over the concepts that are sets of words."""
 
     concepts: int
-    raw: Recognition  # means
-    axes: Recognition
-    raw_focus: float
-    axes_focus: float
+    recognition: dict[str, Recognition] = field(metadata=spread())  # means
+    focus: dict[str, float] = field(metadata=spread("{}_focus"))
 
 
 @dataclass(frozen=True)
@@ -113,12 +111,11 @@ class ConceptsStudy:
     too_small: list[str]  # default concepts that the embedding has too few words for
     alpha: float
     summary: Summary | None
-    raw_sharing: Sharing
-    axes_sharing: Sharing
+    sharing: dict[str, Sharing] = field(metadata=spread("{}_sharing"))
 
 
 def study_concepts(
-    definitions: Sequence[Definition], resolver: Resolver, axes: Axes, seed: int
+    definitions: Sequence[Definition], resolver: Resolver, bases: Mapping[str, Basis], seed: int
 ) -> ConceptsStudy:
     concepts, too_small = _resolve_all(definitions, resolver)
     if not concepts:
@@ -127,14 +124,18 @@ def study_concepts(
             "English or has too few of its words. Add word lists as [[concepts]] in the settings."
         )
     pool, analysed = resolver.pool, resolver.analysed
-    raw = study_pixels(Pool(pool.vectors, analysed), concepts, seed)
-    turned = study_pixels(Pool(axes.transform(pool.vectors), analysed), concepts, seed)
-    ranked = rank_words(pool, concepts, [pixels.shadow for pixels in raw], axes.mean)
+    found = {
+        name: study_pixels(Pool(basis.encode(pool.vectors), analysed), concepts, seed)
+        for name, basis in bases.items()
+    }
+    shadows = [pixels.shadow for pixels in found["raw"]]
+    ranked = rank_words(pool, concepts, shadows, np.asarray(bases["axes"].mean))
     results = [
-        _result(*parts, analysed) for parts in zip(concepts, raw, turned, ranked, strict=True)
+        _result(concept, {name: found[name][number] for name in bases}, typicality, analysed)
+        for number, (concept, typicality) in enumerate(zip(concepts, ranked, strict=True))
     ]
-    sharing = find_sharing(raw), find_sharing(turned)
-    return ConceptsStudy(results, too_small, ALPHA, _summarise(results), *sharing)
+    sharing = {name: find_sharing(pixels) for name, pixels in found.items()}
+    return ConceptsStudy(results, too_small, ALPHA, _summarise(results), sharing)
 
 
 def _resolve_all(
@@ -157,7 +158,7 @@ def _resolve_all(
 
 
 def _result(
-    concept: Membership, raw: Pixels, axes: Pixels, typicality: Typicality, analysed: int
+    concept: Membership, pixels: dict[str, Pixels], typicality: Typicality, analysed: int
 ) -> ConceptResult:
     unanalysed = int((concept.rows >= analysed).sum())
     rest = analysed - len(concept.rows) + unanalysed
@@ -170,8 +171,7 @@ def _result(
         in_both=concept.in_both,
         missing=len(concept.missing),
         first_missing=concept.missing[:MISSING_SHOWN],
-        raw=raw,
-        axes=axes,
+        pixels=pixels,
         typicality=typicality,
     )
 
@@ -183,6 +183,9 @@ def _summarise(results: Sequence[ConceptResult]) -> Summary | None:
     sets = [result for result in results if not result.is_rated]
     if not sets:
         return None
-    raw, axes = [r.raw.recognition for r in sets], [r.axes.recognition for r in sets]
-    focus = np.mean([(r.raw.focus, r.axes.focus) for r in sets], axis=0).tolist()
-    return Summary(len(sets), mean(raw), mean(axes), *focus)
+    by_basis = {name: [result.pixels[name] for result in sets] for name in sets[0].pixels}
+    return Summary(
+        len(sets),
+        {name: mean([p.recognition for p in found]) for name, found in by_basis.items()},
+        {name: float(np.mean([p.focus for p in found])) for name, found in by_basis.items()},
+    )

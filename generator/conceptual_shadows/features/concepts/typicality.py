@@ -1,7 +1,8 @@
 """A concept's most and least typical members, and the other words that look like it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +26,7 @@ class Typicality:
     least: list[RankedWord]
     lookalikes: list[RankedWord]
     rival_most: list[RankedWord]  # for a contrast: the most typical of the other side
-    words: list[str] = field(metadata=BULK)
-    cosines: np.ndarray = field(metadata=BULK)
-    is_member: np.ndarray = field(metadata=BULK)
+    longer_lists: dict[str, Any] | None = field(metadata=BULK)
 
 
 def rank_words(
@@ -51,8 +50,7 @@ def rank_words(
 
 def _ranked(pool: Items, concept: Membership, cosines: np.ndarray) -> Typicality:
     def listed(rows: np.ndarray, count: int, sign: int = 1) -> list[RankedWord]:
-        few = Items(pool.name, [pool.words[row] for row in rows], pool.vectors[:0])
-        return top_words(few, cosines[rows], count, sign)
+        return top_words(replace(pool, columns={}), cosines, count, sign, rows)
 
     members = concept.rows[np.argsort(-cosines[concept.rows], kind="stable")]
     rivals = members[:0] if concept.rivals is None else concept.rivals
@@ -66,7 +64,9 @@ def _ranked(pool: Items, concept: Membership, cosines: np.ndarray) -> Typicality
         least=listed(lower, SHOWN, -1),
         lookalikes=listed(alike, SHOWN),
         rival_most=listed(rivals, SHOWN, -1),
-        words=[pool.words[row] for row in saved],
-        cosines=cosines[saved],
-        is_member=np.arange(len(saved)) < len(upper) + len(lower),
+        longer_lists={
+            "word": [pool.labels[row] for row in saved],
+            "cosine": cosines[saved],
+            "member": (np.arange(len(saved)) < len(upper) + len(lower)).tolist(),
+        },
     )

@@ -3,40 +3,43 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.features.convolution.comparison import Comparison, compare
-from conceptual_shadows.features.convolution.dataset import Dataset, Scale, prepare
+from conceptual_shadows.features.convolution import stages
+from conceptual_shadows.features.convolution.comparison import Comparison
+from conceptual_shadows.features.convolution.dataset import Scale
 from conceptual_shadows.features.convolution.dreams import Dream, dream
 from conceptual_shadows.features.convolution.files import load_model, save_embedding, save_model
 from conceptual_shadows.features.convolution.network import predict, sigmoid
 from conceptual_shadows.features.convolution.reading import TextExplanation, explain
 from conceptual_shadows.features.convolution.tokens import encode
 from conceptual_shadows.features.convolution.training import (
-    Lexicon,
+    KnownWords,
     Model,
-    Recipe,
     check_embeddings,
-    lexicon_of,
-    train_model,
+    known_words,
 )
 from conceptual_shadows.features.convolution.transfer import export_size, transfer
-from conceptual_shadows.pipeline.settings import Settings, parse_settings
-from conceptual_shadows.readers.reviews import read_reviews
-from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts, scored_lists
-from conceptual_shadows.readers.vectors import load_embeddings
+from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.pipeline.stages import Node
+from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.scored_texts import scored_lists
+from conceptual_shadows.space import Space, space_of
+from conceptual_shadows.storage import digest
 
 
 class TextConvolution:
     """Scores are in the data's own units; for two labels, the probability of the second."""
 
-    def __init__(self, model: Model, embeddings: Embeddings) -> None:
-        check_embeddings(model, embeddings)
-        self.model, self.embeddings = model, embeddings
+    def __init__(self, space: Space, saved: Model | None = None) -> None:
+        """The saved model, or else the one that a report with this space's settings trains."""
+        self.model = saved or space.get(stages.model)
+        self.embeddings, self._space = space.get(overview.embeddings), space
+        check_embeddings(self.model, self.embeddings)
 
     @property
     def scale(self) -> Scale:
@@ -66,7 +69,7 @@ class TextConvolution:
         """A new embedding with one dimension per kernel. The training texts' words come first."""
         if words is not None and words < 1:
             raise ShadowsError(f"An embedding cannot have {words} words. Ask for more.")
-        count = words or export_size(self.model)
+        count = words or self._space.settings.cnn.export_words or export_size(self.model)
         return transfer(self.model, self.embeddings, self.embeddings.words[: 2 * count], count)
 
     def export(self, path: str | Path, words: int | None = None) -> None:
@@ -77,20 +80,20 @@ class TextConvolution:
         save_model(self.model, Path(path))
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return lexicon_of(self.model, self.embeddings)
+    def _lexicon(self) -> KnownWords:
+        return known_words(self.model, self.embeddings)
 
 
 class TrainedConvolution(TextConvolution):
     """A model that still has its test texts."""
 
-    def __init__(self, dataset: Dataset, embeddings: Embeddings, recipe: Recipe, seed: int) -> None:
-        super().__init__(train_model(dataset, embeddings, recipe, seed), embeddings)
-        self._dataset, self._recipe, self._seed = dataset, recipe, seed
-
     def compare(self) -> Comparison:
         """Train the controls, and measure them and the model on the test texts."""
-        return compare(self.model.network, self._dataset, self.embeddings, self._recipe, self._seed)
+        return self._space.get(stages.comparison)
+
+    def dreams(self) -> list[Dream]:
+        """From the texts under `dreams`, or else from some test texts."""
+        return self._space.get(stages.dreams)
 
 
 def train_cnn(
@@ -105,32 +108,26 @@ def train_cnn(
 
     `settings` are those of the `[cnn]` table, such as `kernels=1024, width=5` or `score="stars"`.
     """
-    cnn = parse_settings({"cnn": settings, "seed": seed}, Path.cwd(), "train_cnn").cnn
-    data = cnn.data if data is None else data
     if (data is None or isinstance(data, str | Path)) != (scores is None):
         raise ShadowsError("Give train_cnn either a table's file, or texts and their scores.")
-    if data is None:
-        scored = read_reviews(cnn.corpus)
-    elif isinstance(data, str | Path):
-        scored = read_scored_texts(Path(data), Columns(cnn.text, cnn.score, cnn.total, cnn.labels))
-    else:
-        scored = scored_lists(data, () if scores is None else scores, cnn.labels)
-    table = _loaded(embeddings)
-    dataset = prepare(scored, table, cnn.scale, seed)
-    return TrainedConvolution(dataset, table, Recipe(cnn.kernels, cnn.width, cnn.epochs), seed)
+    tables: dict[str, Any] = {"cnn": settings, "seed": seed}
+    given: dict[Node[Any], Any] = {}
+    if isinstance(data, str | Path):
+        tables["cnn"] = settings | {"data": data}
+    elif data is not None and scores is not None:
+        labels = space_of(None, tables, "train_cnn").settings.cnn.labels
+        scored = scored_lists(data, scores, labels)
+        content = digest(repr(scored), scored.scores.tobytes(), *scored.texts)
+        identity = Provenance("texts", scored.name, None, content, ("texts",))
+        given = {stages.scored_texts: scored, stages.texts_identity: identity}
+    return TrainedConvolution(space_of(embeddings, tables, "train_cnn", given))
 
 
 def load_cnn(
     path: str | Path, embeddings: Embeddings | str | Path | None = None
 ) -> TextConvolution:
     """A saved model. The file holds no embedding: give the one it was trained on."""
-    return TextConvolution(load_model(Path(path)), _loaded(embeddings))
-
-
-def _loaded(embeddings: Embeddings | str | Path | None) -> Embeddings:
-    if isinstance(embeddings, Embeddings):
-        return embeddings
-    return load_embeddings(embeddings or Settings().embeddings.source)
+    return TextConvolution(space_of(embeddings, {}, "load_cnn"), load_model(Path(path)))
 
 
 def _checked(text: object) -> str:

@@ -109,12 +109,10 @@ def _convolution(
     from conceptual_shadows.errors import ShadowsError
     from conceptual_shadows.features.convolution.api import TextConvolution
     from conceptual_shadows.features.convolution.files import load_model
-    from conceptual_shadows.features.convolution.stages import model
-    from conceptual_shadows.features.overview.stages import embeddings
     from conceptual_shadows.pipeline.memory import current_settings
-    from conceptual_shadows.pipeline.stages import Run
+    from conceptual_shadows.space import Space
 
     if saved and data:
         raise ShadowsError("--model loads a model, and --data trains one. Give one of them.")
-    run = Run(current_settings(config, {"embeddings.source": spec, "cnn.data": data}))
-    return TextConvolution(load_model(saved) if saved else run.get(model), run.get(embeddings))
+    space = Space(current_settings(config, {"embeddings.source": spec, "cnn.data": data}))
+    return TextConvolution(space, load_model(saved) if saved else None)

@@ -10,7 +10,7 @@ from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.convolution.network import Batch, Network, centred, sigmoid
 from conceptual_shadows.features.convolution.tokens import encode, is_word, tokenize
-from conceptual_shadows.features.convolution.training import Lexicon, Model
+from conceptual_shadows.features.convolution.training import KnownWords, Model
 
 STRIDE = 0.1  # the largest move in one step, as a share of a vector's length
 MAX_STEPS = 80
@@ -39,7 +39,7 @@ class Dream:
 
 
 def dream(
-    model: Model, embeddings: Embeddings, lexicon: Lexicon, text: str, toward: int | None = None
+    model: Model, embeddings: Embeddings, lexicon: KnownWords, text: str, toward: int | None = None
 ) -> Dream:
     """Without `toward`, head for the end of the scale that the text is farther from."""
     network = model.network
@@ -95,7 +95,7 @@ def _decode(
     vectors: np.ndarray,
     words: list[str],
     original: np.ndarray,
-    lexicon: Lexicon,
+    lexicon: KnownWords,
     barred: np.ndarray,
 ) -> tuple[list[str], np.ndarray]:
     """A word stays itself until a word of the lexicon is nearer to its vector."""

@@ -1,10 +1,11 @@
 """Reading a model: a prediction as its spans, and a kernel as words, shadows and phrases."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from conceptual_shadows.core.basis import Axes
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.neighbours import nearest, top_indices
 from conceptual_shadows.core.rankings import RankedWord
@@ -18,7 +19,7 @@ from conceptual_shadows.features.convolution.network import (
     sigmoid,
 )
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, Texts, encode, phrase, tokenize
-from conceptual_shadows.features.convolution.training import Lexicon, Model
+from conceptual_shadows.features.convolution.training import KnownWords, Model
 
 NEAREST_WORDS = 3
 PHRASES = 5
@@ -85,12 +86,15 @@ class Kernel:
     influence: float  # its share of the logit's variance
     columns: list[list[RankedWord]]  # each column's nearest words, with their cosines
     phrases: list[RankedWord]  # with their part of the logit
-    vectors: np.ndarray = field(metadata=BULK, repr=False)  # columns x dimensions
-    on_axes: np.ndarray | None = field(metadata=BULK, repr=False)
+    shadows: dict[str, np.ndarray] = field(metadata=BULK, repr=False)  # columns x pixels, by basis
 
 
 def describe_kernels(
-    network: Network, lexicon: Lexicon, texts: Texts, embeddings: Embeddings, axes: Axes | None
+    network: Network,
+    lexicon: KnownWords,
+    texts: Texts,
+    embeddings: Embeddings,
+    bases: Mapping[str, Basis],
 ) -> list[Kernel]:
     """Every kernel, from the most positive to the most negative on these texts."""
     peaks, ends = map(np.concatenate, zip(*read(network, texts, embeddings), strict=True))
@@ -106,29 +110,15 @@ def describe_kernels(
         [RankedWord(lexicon.words[row], float(c)) for row, c in zip(*column, strict=True)]
         for column in zip(rows, cosines, strict=True)
     ]
-    # Changing a column's basis by the inverse of the words' keeps their dot product, so in either
-    # basis a column's shadow can be laid over a word's.
-    on_axes = by_kernel @ np.linalg.pinv(axes.unmixing) if axes else [None] * len(by_kernel)
+    encoded = {name: basis.encode_weights(by_kernel) for name, basis in bases.items()}
     kernels = []
     for k, weight in enumerate(network.weights.tolist()):
         own = columns[k * network.width : (k + 1) * network.width]
         phrases = _phrases(network, texts, peaks[:, k], ends[:, k])
         shown = [replace(phrase, value=phrase.value * weight) for phrase in phrases]
-        kernels.append(
-            Kernel(k, weight, float(influences[k]), own, shown, by_kernel[k], on_axes[k])
-        )
+        shadows = {name: values[k] for name, values in encoded.items()}
+        kernels.append(Kernel(k, weight, float(influences[k]), own, shown, shadows))
     return sorted(kernels, key=lambda kernel: -np.sign(kernel.weight) * (1 + kernel.influence))
-
-
-def kernel_table(kernels: list[Kernel]) -> dict[str, list[object]]:
-    table: dict[str, list[object]] = {
-        "kernel": [kernel.number for kernel in kernels],
-        "weight": [kernel.weight for kernel in kernels],
-        "influence": [kernel.influence for kernel in kernels],
-    }
-    for at in range(len(kernels[0].columns)):
-        table[f"column {at + 1}"] = [" ".join(w.word for w in k.columns[at]) for k in kernels]
-    return table | {"phrases": [" | ".join(p.word for p in k.phrases) for k in kernels]}
 
 
 def _phrases(

@@ -8,6 +8,8 @@ Column = str | Annotated[int, Field(ge=1)]  # a name, or a number counted from 1
 
 
 class CnnSettings(SettingsTable):
+    files_hold = ("texts",)
+
     corpus: Literal["sentence_polarity", "product_reviews"] = "sentence_polarity"
     data: InputPath | None = None
     text: Column | None = None
@@ -20,3 +22,6 @@ class CnnSettings(SettingsTable):
     epochs: int = Field(default=10, ge=1, le=1000)
     dreams: list[str] | None = Field(default=None, min_length=1, max_length=12)
     export_words: int | None = Field(default=None, ge=3, le=1_000_000)
+
+
+TABLES = {"cnn": CnnSettings}

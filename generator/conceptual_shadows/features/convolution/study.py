@@ -1,27 +1,26 @@
 """What the report shows of a trained model."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.explicit import is_explicit
-from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.features.convolution.comparison import Comparison, losses
 from conceptual_shadows.features.convolution.dataset import Dataset, DataSummary, Part, Scale
-from conceptual_shadows.features.convolution.dreams import Dream, dream
+from conceptual_shadows.features.convolution.dreams import Dream
 from conceptual_shadows.features.convolution.network import predict, sigmoid
 from conceptual_shadows.features.convolution.reading import (
     Kernel,
     TextExplanation,
     describe_kernels,
     explain,
-    kernel_table,
 )
 from conceptual_shadows.features.convolution.tokens import phrase, tokenize
-from conceptual_shadows.features.convolution.training import History, Model, lexicon_of
+from conceptual_shadows.features.convolution.training import History, Model, known_words
 from conceptual_shadows.features.convolution.transfer import Regrouping, regrouping
 
 GALLERY = 3  # kernels at each end
@@ -66,10 +65,10 @@ class ModelReading:
     surveyed_texts: int
     positive: list[Kernel]
     negative: list[Kernel]
-    predictions: Predictions
+    predictions: Predictions | None  # none where the texts are private
     dreams: list[Dream]
     regrouping: Regrouping | None
-    table: dict[str, list[object]] = field(metadata=BULK, repr=False)  # of all kernels
+    all_kernels: list[Kernel] = field(metadata=BULK, repr=False)  # without shadows
 
 
 @dataclass(frozen=True)
@@ -84,42 +83,39 @@ class CnnStudy:
     comparison: Comparison
     reading: ModelReading
     downloads: Downloads | None
-    layout: Layout = field(metadata=BULK)
-    axes: ReadableAxes | None = field(metadata=BULK)
 
 
 def read_model(
     model: Model,
     dataset: Dataset,
     embeddings: Embeddings,
-    axes: ReadableAxes | None,
-    dream_texts: list[str] | None,
+    bases: Mapping[str, Basis],
+    dreams: list[Dream],
 ) -> ModelReading:
-    network, lexicon = model.network, lexicon_of(model, embeddings)
+    network, lexicon = model.network, known_words(model, embeddings)
     train, _, test = dataset.split()
     stride = 1 + max(
         len(train.texts.tokens) // SURVEYED_TOKENS,
         len(train.texts) * len(network.weights) // SURVEYED_CELLS,
     )
     surveyed = train.texts.select(np.arange(0, len(train.texts), stride))
-    kernels = describe_kernels(network, lexicon, surveyed, embeddings, axes.axes if axes else None)
+    kernels = describe_kernels(network, lexicon, surveyed, embeddings, bases)
     positive, negative = _gallery(kernels)
     scores = sigmoid(predict(network, test.texts, embeddings))
-    starts = dream_texts or _dream_texts(dataset.test_texts, test, scores, embeddings)
     return ModelReading(
         lexicon_words=len(lexicon.words),
         surveyed_texts=len(surveyed),
         positive=positive,
         negative=negative,
         predictions=_predictions(model, embeddings, kernels, dataset.test_texts, test, scores),
-        dreams=[dream(model, embeddings, lexicon, text) for text in starts],
+        dreams=dreams,
         regrouping=regrouping(network, lexicon, train, embeddings),
-        table=kernel_table(kernels),
+        all_kernels=[replace(kernel, shadows={}) for kernel in kernels],
     )
 
 
 def _gallery(kernels: list[Kernel]) -> tuple[list[Kernel], list[Kernel]]:
-    cells = 4 * kernels[0].vectors.size  # for two ends and two bases
+    cells = 4 * kernels[0].shadows["raw"].size  # for two ends and two bases
     count = int(np.clip(PAGE_CELLS // cells, 1, GALLERY))
     return (
         [kernel for kernel in kernels[:count] if kernel.weight > 0],
@@ -158,14 +154,14 @@ def _predictions(
     spans = (p.explanation.spans[:SHOWN_SPANS] for p in high + low + mistakes)
     leading = {span.kernel for shown in spans for span in shown}
     cards = sorted((k for k in kernels if k.number in leading), key=lambda k: k.number)
-    light = sum(card.vectors.size for card in cards) <= PAGE_CELLS
+    light = sum(card.shadows["raw"].size for card in cards) <= PAGE_CELLS
     return Predictions(high, low, mistakes, SHOWN_SPANS, cards, light)
 
 
-def _dream_texts(
-    written: list[str], test: Part, scores: np.ndarray, embeddings: Embeddings
-) -> list[str]:
+def dream_texts(model: Model, dataset: Dataset, embeddings: Embeddings) -> list[str]:
     """Short test texts from both ends of the scale, or the openings of long ones."""
+    written, test = dataset.test_texts, dataset.split()[2]
+    scores = sigmoid(predict(model.network, test.texts, embeddings))
     shortest, longest = DREAM_TOKENS
     lengths = test.texts.lengths
     rows = np.flatnonzero((lengths >= shortest) & (lengths <= longest))

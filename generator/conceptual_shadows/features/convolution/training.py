@@ -176,7 +176,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
+class KnownWords:
     words: list[str]
     vectors: np.ndarray  # measured from the network's centre
     units: np.ndarray
@@ -189,11 +189,11 @@ def train_model(dataset: Dataset, embeddings: Embeddings, recipe: Recipe, seed: 
     return Model(network, dataset.scale, history, words, embeddings.name, _probe(words, embeddings))
 
 
-def lexicon_of(model: Model, embeddings: Embeddings) -> Lexicon:
+def known_words(model: Model, embeddings: Embeddings) -> KnownWords:
     words = [word for word in model.words if word in embeddings]
     positions = np.array([embeddings.positions[word] for word in words], np.intp)
     vectors = centred(embeddings, positions, model.network.centre)
-    return Lexicon(words, vectors, unit_rows(vectors))
+    return KnownWords(words, vectors, unit_rows(vectors))
 
 
 def check_embeddings(model: Model, embeddings: Embeddings) -> None:

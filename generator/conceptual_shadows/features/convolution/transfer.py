@@ -11,7 +11,7 @@ from conceptual_shadows.core.neighbours import nearest, top_indices, unit_rows
 from conceptual_shadows.features.convolution.dataset import Part
 from conceptual_shadows.features.convolution.network import BATCH_CELLS, Network, centred
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, is_word
-from conceptual_shadows.features.convolution.training import Lexicon, Model
+from conceptual_shadows.features.convolution.training import KnownWords, Model
 
 EXPORT_BYTES = 12_000_000
 LONGEST_WORD = 24  # an array of text gives every word the room of the longest
@@ -64,7 +64,7 @@ def transfer(
 
 
 def regrouping(
-    network: Network, lexicon: Lexicon, train: Part, embeddings: Embeddings
+    network: Network, lexicon: KnownWords, train: Part, embeddings: Embeddings
 ) -> Regrouping | None:
     """None if there are too few words to speak of neighbours."""
     count = min(LEANING_WORDS, len(lexicon.words) // 10)

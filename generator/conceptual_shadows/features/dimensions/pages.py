@@ -1,13 +1,43 @@
-"""Charts of single dimensions."""
+"""The Dimensions page, and a page for each outlier and tie."""
+
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
 
 from conceptual_shadows.core.statistics import OUTLIER_RATIO
-from conceptual_shadows.features.dimensions.study import Profile
+from conceptual_shadows.features.dimensions.study import DimensionStudy, Profile
+from conceptual_shadows.features.layout.stages import dimension_map
+from conceptual_shadows.features.layout.study import DimensionMap
+from conceptual_shadows.features.register.study import RegisterStudy
+from conceptual_shadows.pipeline.stages import shown, use
 from conceptual_shadows.render.charts import BLUE, GREY, INK, ORANGE, chart
+from conceptual_shadows.render.site import Site
 
 LABELLED_OUTLIERS = 8
+
+
+def write(
+    site: Site,
+    result: DimensionStudy,
+    raw: DimensionMap = use(dimension_map),
+    register: RegisterStudy | None = shown("register"),
+) -> None:
+    pair = (register and register.pair) or []
+    for profile in result.outliers + result.ties:
+        folder = f"dimensions/{profile.slug}"
+        if profile.ranking:
+            site.csv(f"{folder}.csv", profile.ranking.columns("value"))
+        site.page(folder, "dimension", profile=profile, map=raw, register_pair=pair)
+    site.page("dimensions", "dimensions")
+
+
+def without_rankings(result: DimensionStudy) -> DimensionStudy:
+    outliers, ties, controls = (
+        [replace(profile, ranking=None) for profile in profiles]
+        for profiles in (result.outliers, result.ties, result.controls)
+    )
+    return replace(result, outliers=outliers, ties=ties, controls=controls)
 
 
 def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -> Markup:
@@ -15,9 +45,9 @@ def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -
     with chart(alt, size=(3.7, 2.9), margins=(0.3, 0.52, 0.1, 0.3)) as drawing:
         axes = drawing.axes
         styles: tuple[dict[str, object], ...] = ({"fill": True, "color": BLUE}, {"color": INK})
-        for shown, style, label in zip((profile, control), styles, labels, strict=False):
-            density = shown.counts / shown.counts.sum() / np.diff(shown.bin_edges)
-            axes.stairs(density, shown.bin_edges, label=label, **style)
+        for drawn, style, label in zip((profile, control), styles, labels, strict=False):
+            density = drawn.counts / drawn.counts.sum() / np.diff(drawn.bin_edges)
+            axes.stairs(density, drawn.bin_edges, label=label, **style)
         axes.set(xlabel=labels[2], ylabel=labels[3], yticks=[])
         drawing.legend_above(2)
     return drawing.html
@@ -40,3 +70,7 @@ def strengths(
         axes.xaxis.get_major_locator().set_params(integer=True)
         drawing.legend_above(3)
     return drawing.html
+
+
+PUBLIC = {"embedding": without_rankings}
+FIGURES = histogram, strengths

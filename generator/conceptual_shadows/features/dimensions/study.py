@@ -43,7 +43,11 @@ class Profile:
     coherence_low: float
     explicit_high: float  # the share of sexual words and slurs among the hundred highest
     explicit_low: float
-    ranking: Ranking = field(metadata=BULK)
+    ranking: Ranking | None = field(metadata=BULK)
+
+    @property
+    def slug(self) -> str:
+        return ("-plus-" if self.signs[-1] > 0 else "-minus-").join(map(str, self.dimensions))
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,8 @@ class DimensionStudy:
     next_rms: float  # of the strongest dimension that is no outlier
 
 
-def study_dimensions(vocabulary: Items, seed: int) -> DimensionStudy:
-    vectors = vocabulary.vectors
+def study_dimensions(items: Items, seed: int) -> DimensionStudy:
+    vectors = items.vectors
     rng = np.random.default_rng(seed)
     rms = root_mean_square(vectors)
     outliers = find_outliers(rms)
@@ -77,24 +81,24 @@ def study_dimensions(vocabulary: Items, seed: int) -> DimensionStudy:
     ordinary = varying if len(varying) else ordinary
     shown = outliers[:MAX_PAGES]
     return DimensionStudy(
-        outliers=[profile(vocabulary, [d], [1]) for d in shown],
-        ties=_ties(vocabulary, shown),
-        controls=[profile(vocabulary, [int(d)], [1]) for d in rng.permutation(ordinary)[:CONTROLS]],
+        outliers=[profile(items, [d], [1]) for d in shown],
+        ties=_ties(items, shown),
+        controls=[profile(items, [int(d)], [1]) for d in rng.permutation(ordinary)[:CONTROLS]],
         themes=_themes(vectors, outliers, ordinary, rng),
         next_rms=float(rms[ordinary].max()),
     )
 
 
 def profile(
-    vocabulary: Items,
+    items: Items,
     dimensions: list[int],
     signs: list[int],
     correlation: float | None = None,
 ) -> Profile:
-    scores = vocabulary.vectors[:, dimensions] @ np.array(signs, np.float64)
+    scores = items.vectors[:, dimensions] @ np.array(signs, np.float64)
     extremes = top_indices(np.stack([scores, -scores]), max(2, min(100, len(scores) // 2)))
-    high, low = (_theme(vocabulary.vectors, end[:TOP_WORDS], dimensions) for end in extremes)
-    explicit = [np.mean([is_explicit(vocabulary.words[row]) for row in end]) for end in extremes]
+    high, low = (_theme(items.vectors, end[:TOP_WORDS], dimensions) for end in extremes)
+    explicit = [np.mean([is_explicit(items.labels[row]) for row in end]) for end in extremes]
     counts, bin_edges = np.histogram(scores, BINS)
     return Profile(
         dimensions=dimensions,
@@ -104,24 +108,24 @@ def profile(
         correlation=correlation,
         counts=counts,
         bin_edges=bin_edges,
-        ends=both_ends(vocabulary, scores),
+        ends=both_ends(items, scores),
         coherence_high=float(high),
         coherence_low=float(low),
         explicit_high=float(explicit[0]),
         explicit_low=float(explicit[1]),
-        ranking=full_ranking(vocabulary, scores, DOWNLOAD_PER_END),
+        ranking=full_ranking(items, scores, DOWNLOAD_PER_END),
     )
 
 
-def _ties(vocabulary: Items, outliers: list[int]) -> list[Profile]:
+def _ties(items: Items, outliers: list[int]) -> list[Profile]:
     """Outliers that rise together are added; opposed ones are subtracted."""
     if len(outliers) < 2:
         return []
     ordered = sorted(outliers)
-    correlation = moments(vocabulary.vectors[:, ordered]).correlation()
+    correlation = moments(items.vectors[:, ordered]).correlation()
     pairs = sorted(combinations(range(len(ordered)), 2), key=lambda p: -abs(correlation[p]))
     return [
-        profile(vocabulary, [ordered[a], ordered[b]], [1, 1 if value > 0 else -1], value)
+        profile(items, [ordered[a], ordered[b]], [1, 1 if value > 0 else -1], value)
         for a, b in pairs[:MAX_TIES]
         if abs(value := float(correlation[a, b])) >= TIE_CORRELATION
     ]

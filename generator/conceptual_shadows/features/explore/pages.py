@@ -1,4 +1,4 @@
-"""The explorer's data files. Each is small, so that a page fetches only what its reader uses."""
+"""The explorer's pages. Its files are small, so that a page fetches only what its reader uses."""
 
 import json
 from collections.abc import Iterator
@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.explicit import is_explicit
-from conceptual_shadows.core.head import LinearHead
-from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.rankings import RankedWord
+from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, round_rows
 from conceptual_shadows.features.explore.views import BasisViews, View, tagger_views
+from conceptual_shadows.features.pos.study import PosStudy
+from conceptual_shadows.features.register.study import RegisterStudy
+from conceptual_shadows.pipeline.stages import shown, use
 from conceptual_shadows.render.data_files import to_json
+from conceptual_shadows.render.site import Site
 
 FORMAT = 1
 WORDS_PER_FILE = 1024
@@ -25,7 +29,30 @@ MANY = 3
 Files = Iterator[tuple[str, bytes | str]]
 
 
-def word_files(explorer: Explorer) -> Files:
+def write(
+    site: Site,
+    result: Explorer,
+    axes: Basis = use(axes_basis),
+    register: RegisterStudy | None = shown("register"),
+    pos: PosStudy | None = shown("pos"),
+) -> None:
+    for path, content in _word_files(result, axes):
+        site.file(f"explore/{path}", content)
+    bases = dict(result.bases)
+    if pos and pos.head_is_public:
+        bases["tagger"] = BasisViews(pos.layout, pos.scale, pos.mask, tagger_views(pos.head))
+    for name, basis in bases.items():
+        of_words = name in result.bases
+        for path, content in _view_files(basis.views, result.index.words if of_words else []):
+            site.file(f"explore/{name}/{path}", content)
+        site.csv(
+            f"explore/{name}/ends.csv", _ends_table(basis.views, "word" if of_words else "tag")
+        )
+    site.page("explore", "explore", register_pair=register and register.pair)
+    site.page("explore/dimensions", "explore_dimensions", bases=bases, per_file=VIEWS_PER_FILE)
+
+
+def _word_files(explorer: Explorer, axes: Basis) -> Files:
     """Paths and contents. Binary files hold little-endian float32 per row, then the rows' codes."""
     index, vectors = explorer.index, explorer.vectors
     for number, part in _parts(len(index.words), WORDS_PER_FILE):
@@ -35,10 +62,9 @@ def word_files(explorer: Explorer) -> Files:
     for number, part in _parts(explorer.words, height):
         numbers = np.concatenate([vectors.steps[part], vectors.lengths[part]]).astype("<f4")
         yield f"vectors/{number}.bin", numbers.tobytes() + vectors.codes[part].tobytes()
-    for name, matrix in {"unmixing": explorer.unmixing, "mixing": explorer.mixing}.items():
-        if matrix is not None:
-            steps, codes = round_rows(matrix, np.int16)
-            yield f"{name}.bin", steps.astype("<f4").tobytes() + codes.astype("<i2").tobytes()
+    for name in ("unmixing", "mixing"):
+        steps, codes = round_rows(getattr(axes, name), np.int16)
+        yield f"{name}.bin", steps.astype("<f4").tobytes() + codes.astype("<i2").tobytes()
     summary = {
         "format": FORMAT,
         "count": explorer.words,
@@ -46,7 +72,7 @@ def word_files(explorer: Explorer) -> Files:
         "firstWords": index.words[::WORDS_PER_FILE],
         "mean": vectors.mean,
         "spread": vectors.spread,
-        "axes": 0 if explorer.unmixing is None else len(explorer.unmixing),
+        "axes": len(axes.names),
         "neighbours": NEIGHBOURS,
         "opening": explorer.examples[0].word,
         "nearest": [
@@ -57,7 +83,7 @@ def word_files(explorer: Explorer) -> Files:
     yield "index.json", to_json(summary)
 
 
-def view_files(views: list[View], published: list[str]) -> Files:
+def _view_files(views: list[View], published: list[str]) -> Files:
     """The words among `published` become links to the Words page."""
     linked = set(published)
     full = [vars(v) | {"high": _end(v.high, linked), "low": _end(v.low, linked)} for v in views]
@@ -70,7 +96,7 @@ def view_files(views: list[View], published: list[str]) -> Files:
     yield "pixels.json", to_json(summaries)
 
 
-def ends_table(views: list[View], unit: str) -> dict[str, list[Any]]:
+def _ends_table(views: list[View], unit: str) -> dict[str, list[Any]]:
     rows = [
         (pixel, end, entry.word, entry.value)
         for pixel, view in enumerate(views)
@@ -79,15 +105,6 @@ def ends_table(views: list[View], unit: str) -> dict[str, list[Any]]:
     ]
     names = ("pixel", "end", unit, "value")
     return {name: [row[at] for row in rows] for at, name in enumerate(names)}
-
-
-def tagger_basis(head: LinearHead, layout: Layout, scale: float, sizes: np.ndarray) -> BasisViews:
-    """Made here, from another section's result, so that the explorer itself needs no tagger."""
-    return BasisViews(layout, scale, sizes, tagger_views(head))
-
-
-def views_per_file() -> int:
-    return VIEWS_PER_FILE
 
 
 def _parts(count: int, size: int) -> Iterator[tuple[int, slice]]:

@@ -1,12 +1,12 @@
 """What the explorer publishes: vectors at one byte a value, a word index and views of pixels."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
-from conceptual_shadows.core.basis import ReadableAxes
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.examples import Example, example_words
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
@@ -15,7 +15,6 @@ from conceptual_shadows.core.rankings import RankedWord, both_ends
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import moments
 from conceptual_shadows.features.explore.views import BasisViews, columns, make_views
-from conceptual_shadows.features.layout.study import DimensionMap
 
 CHUNK_CELLS = 1 << 18
 EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
@@ -67,10 +66,10 @@ class WordIndex:
     flags: list[int]
 
 
-def index_words(vocabulary: Items) -> WordIndex:
-    words = sorted(vocabulary.positions, key=_browser_order)
-    flags = [EXPLICIT * is_explicit(word) + ALIAS * (word in vocabulary.aliases) for word in words]
-    return WordIndex(words, [vocabulary.positions[word] for word in words], flags)
+def index_words(items: Items) -> WordIndex:
+    words = sorted(items.positions, key=_browser_order)
+    flags = [EXPLICIT * is_explicit(word) + ALIAS * (word in items.aliases) for word in words]
+    return WordIndex(words, [items.positions[word] for word in words], flags)
 
 
 def _browser_order(word: str) -> bytes:
@@ -87,58 +86,34 @@ class Explorer:
     rounding: dict[str, float]  # root mean square error of a published value, by basis
     index: WordIndex = field(metadata=BULK)
     vectors: Quantised = field(metadata=BULK)
-    # Both are axes x dimensions: the first reads the axes, the second moves a vector along one.
-    unmixing: np.ndarray | None = field(metadata=BULK)
-    mixing: np.ndarray | None = field(metadata=BULK)
 
 
 def explore(
-    vocabulary: Items,
-    raw: DimensionMap,
-    axes: tuple[ReadableAxes, np.ndarray] | None,
-    max_words: int,
+    items: Items, bases: Mapping[str, Basis], ties: Mapping[str, np.ndarray], max_words: int
 ) -> Explorer:
-    """`axes` comes with each axis's profile: the direction in which its top words lie."""
-    summary, covered = moments(vocabulary.vectors), first_words(vocabulary, max_words)
+    """`ties` says how alike each two pixels are, for a basis in which they do not correlate."""
+    summary, covered = moments(items.vectors), items.first(max_words)
     vectors = quantise(covered.vectors, summary.mean, summary.std)
-    sample = slice(None, None, max(1, len(covered.words) // ROUNDING_SAMPLE))
-    errors = {"raw": vectors.restore(sample) - covered.vectors[sample]}
-    rank = partial(both_ends, vocabulary)
-    views = make_views(columns(vocabulary.vectors), rank, summary.correlation())
-    bases = {"raw": BasisViews(raw.layout, raw.scale, summary.rms, views)}
-    unmixing = mixing = None
-    if axes:
-        readable, profiles = axes
-        unmixing = readable.axes.unmixing
-        mixing = (unmixing @ summary.covariance).astype(np.float32)
-        errors["axes"] = errors["raw"] @ unmixing.T
-        values = columns(readable.axes.transform(vocabulary.vectors))
-        views = make_views(values, rank, profiles @ profiles.T, readable.names)
-        heights = np.array([view.span[1] for view in views])
-        bases["axes"] = BasisViews(readable.axes.layout, readable.scale, heights, views)
-    words = example_words(covered, EXAMPLES) or covered.words[:1]
-    rows = covered.rows(words)
+    sample = slice(None, None, max(1, len(covered) // ROUNDING_SAMPLE))
+    errors = vectors.restore(sample) - covered.vectors[sample]
+    viewed, rounding = {}, {}
+    for name, basis in bases.items():
+        similarity = ties[name] if name in ties else summary.correlation()
+        values = columns(basis.encode(items.vectors))
+        views = make_views(values, partial(both_ends, items), similarity, basis.names)
+        # Standardised pixels are all of one size, so their highest values stand for them.
+        sizes = summary.rms if basis.unmixing is None else np.array([v.span[1] for v in views])
+        viewed[name] = BasisViews(basis.layout, basis.scale, sizes, views)
+        rounding[name] = float(np.sqrt(np.mean(basis.encode_difference(errors) ** 2)))
+    rows = covered.rows(example_words(covered, EXAMPLES) or covered.labels[:1])
     return Explorer(
-        words=len(covered.words),
-        bases=bases,
-        examples=[Example(covered.words[row], covered.vectors[row]) for row in rows],
-        nearest=_nearest(covered.words, vectors, int(rows[0])),
-        rounding={name: float(np.sqrt(np.mean(error**2))) for name, error in errors.items()},
+        words=len(covered),
+        bases=viewed,
+        examples=[Example(covered.labels[row], covered.vectors[row]) for row in rows],
+        nearest=_nearest(covered.labels, vectors, int(rows[0])),
+        rounding=rounding,
         index=index_words(covered),
         vectors=vectors,
-        unmixing=unmixing,
-        mixing=mixing,
-    )
-
-
-def first_words(vocabulary: Items, count: int) -> Items:
-    """Models list common words first. As many again may be there as aliases."""
-    aliases = ((word, row) for word, row in vocabulary.aliases.items() if row < count)
-    return replace(
-        vocabulary,
-        words=vocabulary.words[:count],
-        vectors=vocabulary.vectors[:count],
-        aliases=dict(islice(aliases, count)),
     )
 
 

@@ -1,9 +1,23 @@
-"""Layouts and files for the Layout page."""
+"""The Layout page."""
 
 import numpy as np
 
-from conceptual_shadows.core.layout import Layout, from_places
+from conceptual_shadows.core.layout import from_places
+from conceptual_shadows.features.layout.study import LayoutStudy
+from conceptual_shadows.pipeline.publishing import findings_only
+from conceptual_shadows.readers.layout_file import LAYOUT_FORMAT
+from conceptual_shadows.render.site import Site
 
 
-def barcode(dimensions: int) -> Layout:
-    return from_places((1, dimensions), np.arange(dimensions))
+def write(site: Site, result: LayoutStudy) -> None:
+    count = len(result.cells)
+    barcode = from_places((1, count), np.arange(count))
+    site.layout("raw", result.map.layout)
+    site.layout("barcode", barcode)
+    site.json(
+        "layout.json", {"format": LAYOUT_FORMAT, "shape": result.shape, "cells": result.cells}
+    )
+    site.page("layout", "layout", barcode=barcode)
+
+
+PUBLIC = {"embedding": findings_only}

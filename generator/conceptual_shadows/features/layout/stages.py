@@ -1,7 +1,8 @@
-"""Where each dimension sits in a shadow."""
+"""The layout of the raw dimensions."""
 
 from pathlib import Path
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import choose_examples
 from conceptual_shadows.core.items import Items
@@ -12,37 +13,38 @@ from conceptual_shadows.features.layout.study import (
     LayoutStudy,
     map_dimensions,
 )
-from conceptual_shadows.features.overview.stages import embeddings, seed, vocabulary
+from conceptual_shadows.features.overview.stages import embeddings, items
 from conceptual_shadows.pipeline.stages import setting, stage, use
 from conceptual_shadows.readers.layout_file import load_layout
-
-_method = setting(lambda settings: str(settings.layout.method))
-_file = setting(lambda settings: settings.layout.file)
-_gallery = setting(lambda settings: settings.layout.gallery)
 
 
 @stage("Laying out the dimensions")
 def dimension_map(
-    vocabulary: Items = use(vocabulary),
-    method: str = use(_method),
-    file: Path | None = use(_file),
-    seed: int = use(seed),
+    items: Items = use(items),
+    method: str = setting("layout.method"),
+    file: Path | None = setting("layout.file"),
+    seed: int = setting("seed"),
 ) -> DimensionMap:
     saved = load_layout(file) if file else None
-    if saved and len(saved.cells) != vocabulary.dimensions:
+    if saved and len(saved.cells) != items.dimensions:
         raise ShadowsError(
-            f"{file}: this layout is for {len(saved.cells):,} dimensions, and {vocabulary.name} "
-            f"has {vocabulary.dimensions:,}. Remove `file` from [layout] to fit a new one."
+            f"{file}: this layout is for {len(saved.cells):,} dimensions, and {items.name} "
+            f"has {items.dimensions:,}. Remove `file` from [layout] to fit a new one."
         )
-    return map_dimensions(vocabulary.vectors, method, saved, seed)
+    return map_dimensions(items.vectors, method, saved, seed)
 
 
-@stage(None)
+@stage(store=False)
+def raw_basis(found: DimensionMap = use(dimension_map)) -> Basis:
+    return Basis("raw", found.layout, found.scale)
+
+
+@stage()
 def study(
     embeddings: Embeddings = use(embeddings),
-    vocabulary: Items = use(vocabulary),
+    items: Items = use(items),
     raw: DimensionMap = use(dimension_map),
-    gallery: list[str] | None = use(_gallery),
+    gallery: list[str] | None = setting("layout.gallery"),
 ) -> LayoutStudy:
-    examples = choose_examples(embeddings, vocabulary, gallery, GALLERY)
+    examples = choose_examples(embeddings, items, gallery, GALLERY)
     return LayoutStudy(raw.layout.shape, raw.layout.cells, raw, examples)

@@ -1,7 +1,6 @@
 """`explain`: why a token, or any vector, did or did not get the expected tag."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 
 from numpy.typing import ArrayLike
@@ -9,11 +8,11 @@ from numpy.typing import ArrayLike
 from conceptual_shadows.core.head import LinearHead, find_tag
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.mistakes.explanation import Explanation, explain_vectors
-from conceptual_shadows.features.mistakes.worked import RANDOM_SETS, ask, work_through
-from conceptual_shadows.features.pos.settings import TaggerSettings
-from conceptual_shadows.readers.corpora.searchable import contrast_corpora
-from conceptual_shadows.readers.downloads import corpus_folder
-from conceptual_shadows.readers.taggers import Tagger, load_tagger
+from conceptual_shadows.features.mistakes.stages import explain_token
+from conceptual_shadows.features.mistakes.worked import RANDOM_SETS
+from conceptual_shadows.features.overview.stages import tagger
+from conceptual_shadows.readers.taggers import Tagger
+from conceptual_shadows.space import space_of
 
 
 def explain(
@@ -34,17 +33,18 @@ def explain(
     """
     if expect is None:
         raise ShadowsError('Say which tag you expected, as in expect="VB".')
-    if not isinstance(model, LinearHead | Tagger):
-        model = load_tagger(model or TaggerSettings().source)
+    settings = {"seed": seed, "errors": {"corpus": corpus}}
+    if model and not isinstance(model, LinearHead | Tagger):
+        settings["tagger"] = str(model)
+    space = space_of(
+        None, settings, "explain", {tagger: model} if isinstance(model, Tagger) else {}
+    )
     if not isinstance(subject, str):
-        head = model if isinstance(model, LinearHead) else model.head
+        head = model if isinstance(model, LinearHead) else space.get(tagger).head
         return _explain_array(subject, head, expect, seed)
     if isinstance(model, LinearHead):
         raise ShadowsError("A LinearHead reads vectors. For a sentence, pass a tagger or its name.")
-    question = ask(model, subject, token, position, str(expect))
-    treebank, brown = (partial(corpus_folder, name) for name in ("treebank", "brown"))
-    corpora = contrast_corpora(model, Path(corpus) if corpus else None, None, treebank, brown)
-    return work_through([question], model, corpora, seed)[0]
+    return space.run.call(explain_token, subject, token, position, str(expect))
 
 
 def _explain_array(

@@ -1,17 +1,25 @@
-"""Tables for the Case studies and Mistakes pages."""
+"""The Mistakes page, and a page for each main confusion."""
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from conceptual_shadows.core.head import part_of_speech
+from conceptual_shadows.core.head import known_tags, part_of_speech
+from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
-from conceptual_shadows.features.mistakes.tally import TokenRows
+from conceptual_shadows.features.mistakes.playground import keep_head_private, publish_head, setup
+from conceptual_shadows.features.mistakes.stages import publishable_words
+from conceptual_shadows.features.mistakes.study import MistakesStudy
+from conceptual_shadows.features.mistakes.tally import TokenRows, pack
+from conceptual_shadows.features.mistakes.worked import Worked
+from conceptual_shadows.pipeline.stages import lazily
 from conceptual_shadows.render.data_files import to_csv
+from conceptual_shadows.render.site import Site
 
 MATRIX_TAGS = 14
+PRIVATE_TAG = "(private)"
 
 Cell = tuple[str, str, int]
 
@@ -22,6 +30,59 @@ class Matrix:
     others: bool  # the last row and column pool the remaining tags' mistakes
     rows: list[list[int]]
     most: int  # mistakes in one cell
+
+
+def write(site: Site, result: MistakesStudy) -> None:
+    publish_head(site, result)
+    folders = {}
+    for number, confusion in enumerate(result.confusions, 1):
+        folder = folders[confusion.gold, confusion.predicted] = f"errors/{number}"
+        site.page(folder, "confusion", confusion=confusion)
+    if result.mistakes is not None:
+        site.file("mistakes.csv", _tokens_csv(result.all_mistakes, "gold", result.quoted))
+        site.csv("confusions.csv", _matrix_columns(result.matrix))
+    if doubts := result.all_doubts:
+        site.file("least-confident.csv", _tokens_csv([doubts], "runner_up", result.quoted))
+    site.page("errors", "errors", folders=folders)
+
+
+def without_texts(
+    whole: MistakesStudy, publishable: Callable[[], CommonWords] = lazily(publishable_words)
+) -> MistakesStudy:
+    if not whole.own_corpus:
+        return whole
+    result, common, known = whole.without_sentences(), publishable(), known_tags(whole.head.labels)
+
+    def tag(name: str) -> str:
+        return name if name in common or name in known else PRIVATE_TAG
+
+    def rows(tokens: TokenRows) -> TokenRows:
+        words = [word if word in common else "" for word in tokens.word]
+        return replace(tokens, word=words, expected=list(map(tag, tokens.expected)))
+
+    def examples(worked: list[Worked]) -> list[Worked]:
+        return [example for example in worked if example.token in common]
+
+    matrix: Counter[tuple[str, str]] = Counter()
+    unknown: Counter[str] = Counter()
+    for gold, predicted, count in result.matrix:
+        matrix[tag(gold), predicted] += count
+    for gold, count in result.sizes.unknown_tags.items():
+        unknown[tag(gold)] += count
+    return replace(
+        result,
+        commonest_tag=(top := result.commonest_tag) and (tag(top[0]), top[1]),
+        matrix=[(*pair, count) for pair, count in matrix.most_common()],
+        sizes=replace(result.sizes, unknown_tags=dict(unknown.most_common())),
+        confusions=[
+            replace(c, words=[w for w in c.words if w[0] in common], examples=examples(c.examples))
+            for c in result.confusions
+        ],
+        least_confident=rows(result.least_confident),
+        doubt_examples=examples(result.doubt_examples),
+        all_mistakes=pack(map(rows, result.all_mistakes)),
+        all_doubts=rows(result.all_doubts),
+    )
 
 
 def short(label: str) -> str:
@@ -49,11 +110,11 @@ def matrix(cells: Sequence[Cell]) -> Matrix:
     return Matrix(tags, size > len(tags), rows, max(wrong))
 
 
-def matrix_columns(cells: Sequence[Cell]) -> dict[str, Sequence[Any]]:
+def _matrix_columns(cells: Sequence[Cell]) -> dict[str, Sequence[Any]]:
     return dict(zip(("gold", "predicted", "tokens"), zip(*cells, strict=True), strict=True))
 
 
-def tokens_csv(batches: Iterable[TokenRows], expected: str, quoted: bool) -> bytes:
+def _tokens_csv(batches: Iterable[TokenRows], expected: str, quoted: bool) -> bytes:
     """`expected` heads the column of the tag that the inversions lead to."""
     file = io.BytesIO()
     for rows in batches:
@@ -65,8 +126,7 @@ def tokens_csv(batches: Iterable[TokenRows], expected: str, quoted: bool) -> byt
 def _columns(rows: TokenRows, expected: str, quoted: bool) -> dict[str, Sequence[Any]]:
     sizes = (len(chosen.split()) for chosen in rows.inversions)
     return {
-        "sentence": rows.sentence,
-        "position": rows.position,
+        **({"sentence": rows.sentence, "position": rows.position} if quoted else {}),
         "word": rows.word,
         expected: rows.expected,
         "predicted": rows.predicted,
@@ -78,3 +138,7 @@ def _columns(rows: TokenRows, expected: str, quoted: bool) -> dict[str, Sequence
         ],
         **({"context": rows.context} if quoted else {}),
     }
+
+
+PUBLIC = {"tagger": keep_head_private, "texts": without_texts}
+FIGURES = short, in_quotes, matrix, setup

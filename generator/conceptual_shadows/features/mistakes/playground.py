@@ -1,13 +1,15 @@
 """What the `playground` macro hands to its script."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from conceptual_shadows.core.head import LinearHead, labels_with
 from conceptual_shadows.core.neighbours import top_indices
 from conceptual_shadows.features.pos.occlusion import removal_curve
+from conceptual_shadows.render.site import Site
 from conceptual_shadows.storage import digest
 
 SHOWN_TAGS = 6
@@ -34,7 +36,7 @@ def setup(vector: np.ndarray, head: LinearHead, expected: str | None, threshold:
         shown[-1] = max(right, key=lambda row: probabilities[row])
     return Setup(
         id="token-" + digest(np.sign(vector).astype(np.int8).tobytes(), str(expected))[:6],
-        head=digest(weights(head), *head.labels)[:12],
+        head=_head_name(head),
         vector=base64.b64encode(np.asarray(vector, "<f4").tobytes()).decode(),
         label=removals.label,
         order=removals.order.tolist(),
@@ -44,6 +46,23 @@ def setup(vector: np.ndarray, head: LinearHead, expected: str | None, threshold:
     )
 
 
-def weights(head: LinearHead) -> bytes:
+def publish_head(site: Site, result: Any) -> None:
+    """For a result with a `head` and a `layout`: the files that its pictures' scripts load."""
+    site.layout("tagger", result.layout)
+    if result.head_is_public:
+        site.json(f"heads/{_head_name(result.head)}.json", result.head.labels)
+        site.file(f"heads/{_head_name(result.head)}.bin", _weights(result.head))
+
+
+def keep_head_private(result: Any) -> Any:
+    """The last layer of the user's own tagger is a table of vectors too."""
+    return replace(result, head_is_public=False)
+
+
+def _head_name(head: LinearHead) -> str:
+    return digest(_weights(head), *head.labels)[:12]
+
+
+def _weights(head: LinearHead) -> bytes:
     """Float32: the biases, then the weights label by label."""
     return np.concatenate([head.bias, head.weights.ravel()]).astype("<f4").tobytes()

@@ -7,49 +7,59 @@ from pathlib import Path
 
 from conceptual_shadows.core.arranging import fit_layout
 from conceptual_shadows.core.layout import Layout
+from conceptual_shadows.core.privacy import CommonWords, common_words, words_outside_addresses
 from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.core.texts import Corpus
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.mistakes.study import MistakesStudy, study_mistakes
 from conceptual_shadows.features.mistakes.tally import MistakeTally, tally_corpus
-from conceptual_shadows.features.overview.stages import seed
+from conceptual_shadows.features.mistakes.worked import Worked, ask, work_through
+from conceptual_shadows.features.overview.stages import tagger
 from conceptual_shadows.features.pos.prototypes import Prototypes
-from conceptual_shadows.features.pos.stages import prototypes, tagger
+from conceptual_shadows.features.pos.stages import prototypes
 from conceptual_shadows.pipeline.stages import corpus, lazily, setting, stage, use
 from conceptual_shadows.readers.corpora import searchable
 from conceptual_shadows.readers.corpora.searchable import contrast_corpora
 from conceptual_shadows.readers.taggers import Tagger
 
-corpus_file = setting(lambda settings: settings.errors.corpus)
-column = setting(lambda settings: settings.errors.column)
-quotable = setting(lambda settings: settings.errors.sentences)
 treebank = corpus("treebank")
-_brown = corpus("brown")
 
 
-@stage(None, store=False)
+@stage(store=False)
 def corpora(
     tagger: Tagger = use(tagger),
-    own: Path | None = use(corpus_file),
-    column: str | None = use(column),
-    quotable: bool = use(quotable),
+    own: Path | None = setting("errors.corpus"),
+    column: str | None = setting("errors.column"),
+    quotable: bool = setting("errors.sentences"),
     treebank: Callable[[], Path] = lazily(treebank),
-    brown: Callable[[], Path] = lazily(_brown),
+    brown: Callable[[], Path] = lazily(corpus("brown")),
 ) -> list[Corpus]:
     """Where contrasts are looked for."""
     found = contrast_corpora(tagger, own, column, treebank, brown)
-    return [replace(each, quotable=quotable) for each in found]
+    return [
+        replace(each, quotable=quotable, own=bool(own) and place == 0)
+        for place, each in enumerate(found)
+    ]
 
 
-_confusions = setting(lambda settings: settings.errors.confusions)
-_examples = setting(lambda settings: settings.errors.examples)
+def explain_token(
+    sentence: str,
+    token: str | None,
+    position: int | None,
+    expect: str,
+    tagger: Tagger = use(tagger),
+    corpora: list[Corpus] = use(corpora),
+    seed: int = setting("seed"),
+) -> Worked:
+    question = ask(tagger, sentence, token, position, expect)
+    return work_through([question], tagger, corpora, seed)[0]
 
 
-@stage(None, store=False)
+@stage(store=False)
 def gold_corpus(
     tagger: Tagger = use(tagger),
-    file: Path | None = use(corpus_file),
-    column: str | None = use(column),
+    file: Path | None = setting("errors.corpus"),
+    column: str | None = setting("errors.column"),
     treebank: Callable[[], Path] = lazily(treebank),
 ) -> Corpus:
     if file:
@@ -64,16 +74,16 @@ def gold_corpus(
 
 @stage("Finding the tagger's mistakes")
 def tally(
-    corpus: Corpus = use(gold_corpus), tagger: Tagger = use(tagger), seed: int = use(seed)
+    corpus: Corpus = use(gold_corpus), tagger: Tagger = use(tagger), seed: int = setting("seed")
 ) -> MistakeTally:
     return tally_corpus(corpus.sentences(()), tagger, seed)
 
 
-@stage(None)
+@stage()
 def canvas(
     prototypes: Callable[[], Prototypes] = lazily(prototypes),
     tally: Callable[[], MistakeTally] = lazily(tally),
-    seed: int = use(seed),
+    seed: int = setting("seed"),
 ) -> tuple[Layout, float]:
     """The layout and colour scale of Parts of speech, or where that is skipped, fitted anew."""
     with suppress(NotApplicableError):
@@ -83,17 +93,26 @@ def canvas(
     return fit_layout(vectors, seed), colour_scale(vectors, 0.99)
 
 
+@stage("Finding the words that may be published")
+def publishable_words(corpus: Corpus = use(gold_corpus)) -> CommonWords:
+    """A gold tag counts as a word of its sentence: the wrong column can hold anything."""
+    return common_words(
+        [*words_outside_addresses(sentence), *filter(None, sentence.tags or ())]
+        for sentence in corpus.sentences(())
+    )
+
+
 @stage("Explaining the mistakes")
 def study(
     tally: MistakeTally = use(tally),
     corpus: Corpus = use(gold_corpus),
     tagger: Tagger = use(tagger),
     canvas: tuple[Layout, float] = use(canvas),
-    file: Path | None = use(corpus_file),
-    quotable: bool = use(quotable),
-    confusions: int = use(_confusions),
-    examples: int = use(_examples),
-    seed: int = use(seed),
+    file: Path | None = setting("errors.corpus"),
+    quotable: bool = setting("errors.sentences"),
+    confusions: int = setting("errors.confusions"),
+    examples: int = setting("errors.examples"),
+    seed: int = setting("seed"),
 ) -> MistakesStudy:
     return study_mistakes(
         tally,

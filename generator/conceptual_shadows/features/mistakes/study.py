@@ -57,6 +57,23 @@ class MistakesStudy:
     head: LinearHead = field(metadata=BULK)
     all_mistakes: Ledger = field(metadata=BULK)
     all_doubts: TokenRows = field(metadata=BULK)
+    head_is_public: bool = field(default=True, metadata=BULK)
+
+    def without_sentences(self) -> "MistakesStudy":
+        """Only single words are left, with nothing that says where they stood."""
+
+        def bare(examples: list[Worked]) -> list[Worked]:
+            return [example.without_sentence() for example in examples]
+
+        return replace(
+            self,
+            quoted=False,
+            confusions=[replace(each, examples=bare(each.examples)) for each in self.confusions],
+            least_confident=self.least_confident.without_places(),
+            doubt_examples=bare(self.doubt_examples),
+            all_mistakes=pack(rows.without_places() for rows in self.all_mistakes),
+            all_doubts=self.all_doubts.without_places(),
+        )
 
 
 def study_mistakes(
@@ -70,9 +87,6 @@ def study_mistakes(
     examples: int,
     seed: int,
 ) -> MistakesStudy:
-    if not corpus.quotable:
-        bare = pack(rows.without_context() for rows in tally.mistakes)
-        tally = replace(tally, mistakes=bare, doubts=tally.doubts.without_context())
     matrix = [(g, p, count) for (g, p), count in tally.pairs.counts.items() if g is not None]
     gold: Counter[str] = Counter()
     for tag, _, count in matrix:
@@ -90,10 +104,10 @@ def study_mistakes(
         for counts, cases in zip(main, worked, strict=True)
     ]
     tests = [confusion.test for confusion in described if confusion.test]
-    return MistakesStudy(
+    found = MistakesStudy(
         corpus=corpus.name,
         own_corpus=own_corpus,
-        quoted=corpus.quotable,
+        quoted=True,
         sentences=tally.sentences,
         tokens=tagged or untagged,
         untagged=untagged,
@@ -113,6 +127,7 @@ def study_mistakes(
         all_mistakes=tally.mistakes,
         all_doubts=tally.doubts,
     )
+    return found if corpus.quotable else found.without_sentences()
 
 
 def _sizes(tally: MistakeTally) -> Sizes:
@@ -149,5 +164,5 @@ def work_examples(
         for places in groups
         for number, position, expected in places
     ]
-    worked = iter(work_through(questions, model, [corpus], seed, quote=corpus.quotable))
+    worked = iter(work_through(questions, model, [corpus], seed))
     return [list(islice(worked, len(places))) for places in groups]

@@ -41,10 +41,12 @@ class TokenRows:
 
     def take(self, rows: Iterable[int]) -> "TokenRows":
         chosen = list(rows)
-        return TokenRows(*([column[row] for row in chosen] for column in vars(self).values()))
+        return TokenRows(*([c[row] for row in chosen] if c else [] for c in vars(self).values()))
 
-    def without_context(self) -> "TokenRows":
-        return replace(self, context=[""] * len(self))
+    def without_places(self) -> "TokenRows":
+        """In an order that owes nothing to the corpus's, which would give its phrases away."""
+        order = sorted(range(len(self)), key=lambda row: (self.probability[row], self.word[row]))
+        return replace(self.take(order), sentence=[], position=[], length=[], context=[])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from conceptual_shadows.core.head import LinearHead, find_tag, labels_with
+from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.texts import Corpus, Quote, Sentence, Token, folded
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.mistakes.explanation import Explanation, explain_vectors
@@ -130,6 +131,7 @@ class Contrast:
     probability: float
     pixels: list[int]  # the most telling differences, as many as must be copied to mend the tag
     vector: np.ndarray = field(repr=False)
+    own: bool = field(default=False, metadata=BULK)  # from the user's corpus
 
 
 def find_contrasts(
@@ -190,6 +192,7 @@ def _nearest(
         probability=float(probabilities[best].max()),
         pixels=_telling_pixels(mistake, vectors[best], model.head),
         vector=vectors[best].copy(),
+        own=corpus.own,
     )
 
 
@@ -205,11 +208,17 @@ def _telling_pixels(mistake: Explanation, right: np.ndarray, head: LinearHead) -
 @dataclass(frozen=True, eq=False)
 class Worked(Explanation):
     token: str
-    position: int  # from 1
-    sentence: str | None  # None, like `quote` and `context`, where sentences are left out
+    position: int | None  # from 1; None, like `quote` and `context`, where sentences are left out
+    sentence: str | None
     quote: Quote | None = field(repr=False)
     contrast: Contrast | None = field(repr=False)
     context: Context | None = field(repr=False)
+
+    def without_sentence(self) -> "Worked":
+        contrast = self.contrast and replace(self.contrast, quote=None)
+        return replace(
+            self, position=None, sentence=None, quote=None, context=None, contrast=contrast
+        )
 
 
 @dataclass(frozen=True)
@@ -231,8 +240,6 @@ def work_through(
     model: TaggingModel,
     corpora: Iterable[Corpus],
     seed: int,
-    *,
-    quote: bool = True,
 ) -> list[Worked]:
     tokens = [question.token for question in questions]
     expected = [question.expected for question in questions]
@@ -244,10 +251,10 @@ def work_through(
             **vars(explanation),
             token=token.word,
             position=token.index + 1,
-            sentence=token.quote(reach=200).text if quote else None,
-            quote=token.quote() if quote else None,
+            sentence=token.quote(reach=200).text,
+            quote=token.quote(),
             contrast=contrast,
-            context=hide_each_word(token, explanation, model) if quote else None,
+            context=hide_each_word(token, explanation, model),
         )
         for token, explanation, contrast in zip(tokens, explained, contrasts, strict=True)
     ]

@@ -21,13 +21,13 @@ def inspect(
     json: Json = False,
 ) -> None:
     """Summarise an embedding: its size, its outliers and its health."""
-    from conceptual_shadows.features.overview.stages import overview
+    from conceptual_shadows.features.overview.stages import study
     from conceptual_shadows.pipeline.memory import current_settings
-    from conceptual_shadows.pipeline.stages import Run
     from conceptual_shadows.render.data_files import plain, to_json
+    from conceptual_shadows.space import Space
 
     settings = current_settings(config, {"embeddings.source": spec, "embeddings.labels": labels})
-    facts = Run(settings).get(overview)
+    facts = Space(settings).get(study)
     if json:
         counts = {"words": facts.total_words, "analysed_words": facts.words}
         hidden = ("total_words", "rms", "layer_rms")

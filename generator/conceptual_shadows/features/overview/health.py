@@ -1,12 +1,13 @@
 """What is odd about an embedding: empty and repeated rows, dead dimensions, and outliers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings, row_hashes
 from conceptual_shadows.core.examples import MissingWord, report_missing
 from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import find_outliers, median_rms, root_mean_square
 
 CHUNK_CELLS = 1 << 20
@@ -30,7 +31,7 @@ class Overview:
     words: int  # the number analysed
     dimensions: int
     total_words: int
-    source: str  # this and the next five are the vocabulary's
+    source: str  # this and the next five are the items'
     candidates: int
     source_size: int
     capped: bool
@@ -38,6 +39,7 @@ class Overview:
     is_paper: bool
     aliases: int
     missing_words: list[str]
+    missing: int = field(metadata=BULK)  # of the listed words
     missing_hints: list[MissingWord]
     zero_rows: int
     shared_rows: int  # words that point to the row of another word
@@ -52,10 +54,10 @@ class Overview:
     layer_rms: np.ndarray | None
 
 
-def overview(embeddings: Embeddings, vocabulary: Items) -> Overview:
+def check_health(embeddings: Embeddings, items: Items) -> Overview:
     rows = np.arange(len(embeddings)) if embeddings.rows is None else np.unique(embeddings.rows)
     hashes = np.concatenate([row_hashes(block) for block in _chunks(embeddings.table)])[rows]
-    vectors = vocabulary.vectors
+    vectors = items.vectors
     rms = root_mean_square(vectors)
     outliers = find_outliers(rms)
     return Overview(
@@ -63,15 +65,18 @@ def overview(embeddings: Embeddings, vocabulary: Items) -> Overview:
         words=len(vectors),
         dimensions=embeddings.dimensions,
         total_words=len(embeddings),
-        source=vocabulary.source,
-        candidates=vocabulary.candidates,
-        source_size=vocabulary.source_size,
-        capped=vocabulary.capped,
-        english=vocabulary.english,
-        is_paper=vocabulary.is_paper,
-        aliases=len(vocabulary.aliases),
-        missing_words=vocabulary.missing,
-        missing_hints=[report_missing(word, embeddings) for word in vocabulary.missing[:HINTS]],
+        source=items.selection.source,
+        candidates=items.selection.candidates,
+        source_size=items.selection.source_size,
+        capped=items.selection.capped,
+        english=items.english,
+        is_paper=bool(items.lexicon and items.lexicon.is_paper),
+        aliases=len(items.aliases),
+        missing_words=items.selection.missing,
+        missing=len(items.selection.missing),
+        missing_hints=[
+            report_missing(word, embeddings) for word in items.selection.missing[:HINTS]
+        ],
         zero_rows=int((hashes == 0).sum()),
         shared_rows=len(embeddings) - len(rows),
         duplicate_rows=int(np.count_nonzero(hashes)) - len(np.unique(hashes[hashes != 0])),

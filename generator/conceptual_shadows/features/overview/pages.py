@@ -1,12 +1,34 @@
-"""The numbers of the strip that follows outliers through a transformer's layers."""
+"""The home page, and the page on the embedding itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from conceptual_shadows.core.statistics import find_outliers, median_rms
+from conceptual_shadows.features.axes.study import AxesStudy
+from conceptual_shadows.features.layout.study import LayoutStudy
+from conceptual_shadows.features.overview.health import Overview
+from conceptual_shadows.pipeline.stages import shown
+from conceptual_shadows.render.site import Site
 
 FOLLOWED = 6
+
+
+def write(
+    site: Site,
+    result: Overview,
+    layout: LayoutStudy | None = shown("layout"),
+    axes: AxesStudy | None = shown("axes"),
+) -> None:
+    if result.layer_rms is not None:
+        layers = {f"layer {number}": rms for number, rms in enumerate(result.layer_rms)}
+        site.csv("layers.csv", {"dimension": range(result.dimensions), **layers})
+    site.page(".", "embeddings")
+    site.page("..", "home", layout=layout, axes=axes)
+
+
+def without_listed_words(result: Overview) -> Overview:
+    return replace(result, missing_words=[], missing_hints=[]) if result.missing else result
 
 
 @dataclass(frozen=True)
@@ -32,3 +54,7 @@ def strip(layer_rms: np.ndarray, layer: int) -> Strip:
 def shade(size: float, top: float) -> float:
     """From 0 at the median to 1 at `top`, on a logarithmic scale."""
     return float(np.log(max(size, 1)) / np.log(max(top, 2)))
+
+
+PUBLIC = {"embedding": without_listed_words}
+FIGURES = strip, shade

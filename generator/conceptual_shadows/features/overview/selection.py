@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings, row_hashes
-from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.items import Items, Selection
+from conceptual_shadows.core.lexicon import Lexicon
 from conceptual_shadows.errors import ShadowsError
 
 MAX_CELLS = 1 << 26  # words x dimensions: 256 MB of float32, so that wide models fit in memory
@@ -21,7 +22,7 @@ SIGNATURES = {"garlic": -1802.74, "elucidate": 274.30, "antipope": 3284.63, "ton
 PAPER_WIDTH = 300
 
 
-def choose_vocabulary(
+def choose_words(
     embeddings: Embeddings,
     wordnet_lemmas: Callable[[], set[str]],
     listed: list[str] | None = None,
@@ -56,19 +57,15 @@ def choose_vocabulary(
             f"{embeddings.name} has {len(kept)} distinct, non-zero vectors{among}, and a report "
             f"needs at least {MIN_WORDS}. Check the vectors and any word list."
         )
+    contexts = embeddings.contexts
     return Items(
         name=embeddings.name,
-        words=[words[at] for at in kept],
+        labels=[words[at] for at in kept],
         vectors=embeddings.take(kept),
-        source=source,
-        candidates=len(candidates),
-        source_size=size,
-        capped=capped,
-        english=english,
-        is_paper=is_paper_table(embeddings),
+        columns={"context": [contexts[at] for at in kept]} if contexts else {},
         aliases=aliases,
-        contexts=[embeddings.contexts[at] for at in kept] if embeddings.contexts else None,
-        missing=missing,
+        lexicon=Lexicon(english, is_paper_table(embeddings)),
+        selection=Selection(source, len(candidates), size, capped, missing),
     )
 
 

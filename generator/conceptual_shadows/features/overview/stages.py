@@ -1,4 +1,4 @@
-"""The stages that most sections start from: the embedding, its analysed words and WordNet."""
+"""The stages that sections start from: the embedding, its analysed items, and the tagger."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,68 +6,79 @@ from pathlib import Path
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.taxonomy import Taxonomy
-from conceptual_shadows.features.overview import health
-from conceptual_shadows.features.overview.selection import choose_vocabulary
+from conceptual_shadows.features.overview.health import Overview, check_health
+from conceptual_shadows.features.overview.selection import choose_words
 from conceptual_shadows.pipeline.stages import corpus, lazily, probe, setting, stage, use
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.taggers import Tagger, identify_tagger, load_tagger
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
 from conceptual_shadows.readers.word_lists import read_words
-from conceptual_shadows.readers.wordnet import read_lemmas, read_taxonomy
+from conceptual_shadows.readers.wordnet import read_taxonomy
 
 EARLY_CELLS = 1 << 24
 
 
-seed = setting(lambda settings: settings.seed)
-wordnet = corpus("wordnet")
-_spec = setting(lambda settings: settings.embeddings.source)
-_labels = setting(lambda settings: settings.embeddings.labels)
-_word_list = setting(lambda settings: settings.embeddings.words)
-_max_words = setting(lambda settings: settings.embeddings.max_words)
-
-
 @probe
-def embeddings_identity(spec: str = use(_spec)) -> Provenance:
-    return identify_embeddings(spec)
+def embeddings_identity(spec: str = setting("embeddings.source")) -> Provenance:
+    return identify_embeddings(spec).given_as(spec, "embedding")
 
 
-@stage("Loading the embedding", store=False)
+# A file is quicker to read again than to copy. Hidden states take a run of the model.
+@stage("Loading the embedding", store=lambda table: table.layer is not None)
 def embeddings(
-    spec: str = use(_spec),
-    labels: Path | None = use(_labels),
+    spec: str = setting("embeddings.source"),
+    labels: Path | None = setting("embeddings.labels"),
     identity: Provenance = use(embeddings_identity),
 ) -> Embeddings:
     return load_embeddings(spec, labels)
 
 
-@stage("Choosing the words")
-def vocabulary(
-    embeddings: Embeddings = use(embeddings),
-    wordnet: Callable[[], Path] = lazily(wordnet),
-    word_list: Path | None = use(_word_list),
-    max_words: int = use(_max_words),
-) -> Items:
-    listed = read_words(word_list) if word_list else None
-    return choose_vocabulary(embeddings, lambda: read_lemmas(wordnet()), listed, max_words)
-
-
 @stage("Reading WordNet")
-def taxonomy(folder: Path = use(wordnet)) -> Taxonomy:
+def taxonomy(folder: Path = use(corpus("wordnet"))) -> Taxonomy:
     return read_taxonomy(folder)
 
 
-@stage(None)
-def likely_words(
-    table: Embeddings = use(embeddings), vocabulary: Items = use(vocabulary)
-) -> Embeddings:
-    """The analysed words, and the model's first, which are usually its commonest."""
-    early = EARLY_CELLS // table.dimensions
-    analysed = set(vocabulary.words)
+@stage("Choosing the words")
+def items(
+    embeddings: Embeddings = use(embeddings),
+    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
+    word_list: Path | None = setting("embeddings.words"),
+    max_words: int = setting("embeddings.max_words"),
+) -> Items:
+    listed = read_words(word_list) if word_list else None
+    return choose_words(embeddings, lambda: set(taxonomy().lemmas), listed, max_words)
+
+
+@stage(store=False)
+def word_classes(
+    items: Items = use(items), taxonomy: Callable[[], Taxonomy] = lazily(taxonomy)
+) -> Taxonomy | None:
+    """WordNet, for the items that it describes."""
+    return taxonomy() if items.english else None
+
+
+@stage()
+def likely_words(table: Embeddings = use(embeddings), items: Items = use(items)) -> Embeddings:
+    """The analysed words and the model's first, so that looking one up loads no model."""
+    early, analysed = EARLY_CELLS // table.dimensions, set(items.labels)
     kept = [at for at, word in enumerate(table.words) if at < early or word in analysed]
     return Embeddings(table.name, [table.words[at] for at in kept], table.take(kept))
 
 
 @stage("Checking the embedding's health")
-def overview(
-    embeddings: Embeddings = use(embeddings), vocabulary: Items = use(vocabulary)
-) -> health.Overview:
-    return health.overview(embeddings, vocabulary)
+def study(embeddings: Embeddings = use(embeddings), items: Items = use(items)) -> Overview:
+    return check_health(embeddings, items)
+
+
+@probe
+def tagger_identity(spec: str = setting("tagger.source")) -> Provenance:
+    return identify_tagger(spec).given_as(spec, "tagger")
+
+
+@stage("Loading the tagger", store=False)
+def tagger(
+    spec: str = setting("tagger.source"),
+    component: str | None = setting("tagger.component"),
+    identity: Provenance = use(tagger_identity),
+) -> Tagger:
+    return load_tagger(spec, component)

@@ -1,14 +1,14 @@
 from pydantic import Field
 
-from conceptual_shadows.pipeline.tables import InputPath, SettingsTable, Spec
-
-
-class TaggerSettings(SettingsTable):
-    source: Spec = "en_core_web_sm"
-    component: str | None = None  # of a spaCy pipeline with both a tagger and a morphologizer
+from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
 
 
 class PosSettings(SettingsTable):
+    files_hold = ("texts",)
+
     corpus: InputPath | None = None  # in place of Brown
     max_tokens: int | None = Field(default=None, ge=100)  # unset: all, or fewer for a transformer
     typical: list[str] | None = Field(default=None, min_length=1, max_length=12)  # tags
+
+
+TABLES = {"pos": PosSettings}

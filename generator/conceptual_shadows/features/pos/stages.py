@@ -1,75 +1,54 @@
-"""The tagger, and which of its pixels each tag needs."""
+"""Which of a tagger's pixels each tag needs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.core.privacy import CommonWords, common_words, words_outside_addresses
 from conceptual_shadows.core.texts import Sentence, in_batches, up_to
 from conceptual_shadows.core.threads import alongside
 from conceptual_shadows.errors import NotApplicableError
-from conceptual_shadows.features.layout.stages import dimension_map
-from conceptual_shadows.features.layout.study import DimensionMap
-from conceptual_shadows.features.overview.stages import embeddings, seed
+from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.features.overview.stages import embeddings, tagger
 from conceptual_shadows.features.pos.prototypes import Prototypes, Source, summarise
 from conceptual_shadows.features.pos.study import PosStudy, study_pos
 from conceptual_shadows.features.pos.tally import TagTally
 from conceptual_shadows.features.register.stages import study as register
 from conceptual_shadows.features.register.study import RegisterStudy
-from conceptual_shadows.pipeline.stages import corpus, lazily, probe, setting, stage, use
+from conceptual_shadows.pipeline.stages import corpus, lazily, setting, stage, use
 from conceptual_shadows.progress import step
 from conceptual_shadows.readers.brown import PAPER_CHARACTERS, read_brown
 from conceptual_shadows.readers.corpora import read_corpus
-from conceptual_shadows.readers.provenance import Provenance
-from conceptual_shadows.readers.taggers import Tagger, identify_tagger, load_tagger
+from conceptual_shadows.readers.taggers import Tagger
 
 CHUNK_CELLS = 1 << 21  # tokens x dimensions or labels
 BROWN_TOKENS = 192_000  # roughly, for the progress bar
 TRANSFORMER_TOKENS = 20_000
 
 
-_spec = setting(lambda settings: settings.tagger.source)
-_component = setting(lambda settings: settings.tagger.component)
-
-
-@probe
-def tagger_identity(spec: str = use(_spec)) -> Provenance:
-    return identify_tagger(spec)
-
-
-@stage("Loading the tagger", store=False)
-def tagger(
-    spec: str = use(_spec),
-    component: str | None = use(_component),
-    identity: Provenance = use(tagger_identity),
-) -> Tagger:
-    return load_tagger(spec, component)
-
-
-_brown = corpus("brown")
-_corpus_file = setting(lambda settings: settings.pos.corpus)
-_max_tokens = setting(lambda settings: settings.pos.max_tokens)
-
-
-@stage(None)
-def prototypes(
-    tagger: Tagger = use(tagger),
-    file: Path | None = use(_corpus_file),
-    brown: Callable[[], Path] = lazily(_brown),
-    max_tokens: int | None = use(_max_tokens),
-    seed: int = use(seed),
-) -> Prototypes:
+def _sentences(tagger: Tagger, file: Path | None, brown: Callable[[], Path]) -> Iterator[Sentence]:
     if file:
-        sentences = iter(read_corpus(file, tagger.head.labels, tagger.tokenize))
-    elif tagger.language in (None, "en"):
-        sentences = map(tagger.tokenize, read_brown(brown()))
-    else:
+        return iter(read_corpus(file, tagger.head.labels, tagger.tokenize))
+    if tagger.language not in (None, "en"):
         raise NotApplicableError(
             f"{tagger.name} is for the language '{tagger.language}', and the default corpus is "
             "English. Name a text in that language as `corpus` under [pos] in the settings."
         )
-    transformer = tagger.kind == "transformer"
+    return map(tagger.tokenize, read_brown(brown()))
+
+
+@stage()
+def prototypes(
+    tagger: Tagger = use(tagger),
+    file: Path | None = setting("pos.corpus"),
+    brown: Callable[[], Path] = lazily(corpus("brown")),
+    max_tokens: int | None = setting("pos.max_tokens"),
+    seed: int = setting("seed"),
+) -> Prototypes:
+    sentences, transformer = _sentences(tagger, file, brown), tagger.kind == "transformer"
     limit = max_tokens or (TRANSFORMER_TOKENS if transformer else None)
     total = limit if file else min(limit or BROWN_TOKENS, BROWN_TOKENS)
     tally = tally_corpus(tagger, up_to(sentences, limit) if limit else sentences, total)
@@ -86,6 +65,17 @@ def prototypes(
     )
     with step("Laying out the tagger's dimensions"):
         return summarise(tally, source, seed)
+
+
+@stage("Finding the words that may be published")
+def publishable_words(
+    found: Prototypes = use(prototypes),
+    tagger: Tagger = use(tagger),
+    file: Path | None = setting("pos.corpus"),
+    brown: Callable[[], Path] = lazily(corpus("brown")),
+) -> CommonWords:
+    tagged = up_to(_sentences(tagger, file, brown), found.tokens_read)
+    return common_words(map(words_outside_addresses, tagged))
 
 
 def tally_corpus(
@@ -107,15 +97,12 @@ def tally_corpus(
     return tally
 
 
-_typical = setting(lambda settings: settings.pos.typical)
-
-
-@stage(None)
+@stage()
 def study(
     found: Prototypes = use(prototypes),
-    typical: list[str] | None = use(_typical),
+    typical: list[str] | None = setting("pos.typical"),
     register: RegisterStudy = use(register),
-    raw: DimensionMap = use(dimension_map),
+    raw: Basis = use(raw_basis),
     embeddings: Embeddings = use(embeddings),
 ) -> PosStudy:
     return study_pos(found, typical, register, raw, embeddings)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.head import find_tag, labels_with
-from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.features.layout.study import DimensionMap
 from conceptual_shadows.features.pos.occlusion import Removals, removal_curve
 from conceptual_shadows.features.pos.prototypes import Prototypes, TagShadow
 from conceptual_shadows.features.pos.tally import (
@@ -40,7 +39,7 @@ class Stop:
 class Curve:
     """One token, occluded to the end."""
 
-    word: str
+    word: str | None  # none where it is private
     tag: str
     vector: np.ndarray
     removals: Removals
@@ -76,15 +75,15 @@ class PosStudy(Prototypes):
     min_word_tokens: int
     ensembles: list[Ensemble]
     register_pair: list[int] | None
-    raw_layout: Layout = field(metadata=BULK)  # the embedding's, for the ensembles
-    raw_scale: float
+    raw_scale: float  # the embedding's, for the ensembles
+    head_is_public: bool = field(default=True, metadata=BULK)
 
 
 def study_pos(
     found: Prototypes,
     typical: Sequence[str] | None,
     register: RegisterStudy,
-    raw: DimensionMap,
+    raw: Basis,
     words: Embeddings,
 ) -> PosStudy:
     head, source = found.head, found.source
@@ -115,7 +114,6 @@ def study_pos(
         min_word_tokens=MIN_TOKENS,
         ensembles=_ensembles(found, classes, register, words) if register.pair else [],
         register_pair=register.pair,
-        raw_layout=raw.layout,
         raw_scale=raw.scale,
     )
 

@@ -1,12 +1,33 @@
-"""The plot of the register pair."""
+"""The Register page."""
+
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
 
-from conceptual_shadows.features.register.study import PairDetails
+from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.features.register.study import PairDetails, RegisterStudy
+from conceptual_shadows.pipeline.stages import use
 from conceptual_shadows.render.charts import BLUE, GREY, ORANGE, chart
+from conceptual_shadows.render.site import Site
 
 BINS = 70
+
+
+def write(site: Site, result: RegisterStudy, raw: Basis = use(raw_basis)) -> None:
+    if result.details and result.details.ranking:
+        site.csv("register.csv", result.details.ranking.columns("r"))
+    site.page("register", "register", raw=raw)
+
+
+def without_ranking(result: RegisterStudy) -> RegisterStudy:
+    details = result.details
+    return replace(result, details=replace(details, ranking=None)) if details else result
+
+
+def without_listed_words(result: RegisterStudy) -> RegisterStudy:
+    return replace(result, missing=[]) if result.missing else result
 
 
 def pair_plot(details: PairDetails, alt: str, axis_labels: list[str], legend: list[str]) -> Markup:
@@ -28,3 +49,7 @@ def pair_plot(details: PairDetails, alt: str, axis_labels: list[str], legend: li
         axes.set(xlabel=axis_labels[0], ylabel=axis_labels[1])
         drawing.legend_above(3)
     return drawing.html
+
+
+PUBLIC = {"embedding": without_ranking, "lists": without_listed_words}
+FIGURES = (pair_plot,)

@@ -4,6 +4,11 @@ from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
 
 
 class RegisterSettings(SettingsTable):
+    files_hold = ("lists",)
+
     formal: list[str] | InputPath | None = None
     informal: list[str] | InputPath | None = None
     swaps: list[str] | None = Field(default=None, min_length=1, max_length=100)
+
+
+TABLES = {"register": RegisterSettings}

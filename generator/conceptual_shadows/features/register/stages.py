@@ -4,24 +4,22 @@ from pathlib import Path
 
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
-from conceptual_shadows.features.overview.stages import embeddings, seed, vocabulary
+from conceptual_shadows.features.overview.stages import embeddings, items
 from conceptual_shadows.features.register.settings import RegisterSettings
 from conceptual_shadows.features.register.study import RegisterStudy, study_register
 from conceptual_shadows.pipeline.stages import setting, stage, use
 from conceptual_shadows.readers.word_lists import read_words
 
-_settings = setting(lambda settings: settings.register)
-
 
 @stage("Looking for register")
 def study(
     embeddings: Embeddings = use(embeddings),
-    vocabulary: Items = use(vocabulary),
-    settings: RegisterSettings = use(_settings),
-    seed: int = use(seed),
+    items: Items = use(items),
+    settings: RegisterSettings = setting("register"),
+    seed: int = setting("seed"),
 ) -> RegisterStudy:
     formal, informal = (
         read_words(words) if isinstance(words, Path) else words
         for words in (settings.formal, settings.informal)
     )
-    return study_register(embeddings, vocabulary, formal, informal, settings.swaps, seed)
+    return study_register(embeddings, items, formal, informal, settings.swaps, seed)

@@ -43,7 +43,7 @@ class PairDetails:
     examples: Examples
     swaps: list[Swap]
     survey: SwapSurvey
-    ranking: Ranking = field(metadata=BULK)
+    ranking: Ranking | None = field(metadata=BULK)
     points: np.ndarray = field(metadata=BULK)  # all words x the pair
     formal_points: np.ndarray = field(metadata=BULK)
     informal_points: np.ndarray = field(metadata=BULK)
@@ -69,7 +69,7 @@ class RegisterStudy:
 
 def study_register(
     embeddings: Embeddings,
-    vocabulary: Items,
+    items: Items,
     formal_words: Sequence[str] | None,
     informal_words: Sequence[str] | None,
     swap_words: Sequence[str] | None,
@@ -77,7 +77,7 @@ def study_register(
 ) -> RegisterStudy:
     asked = [*(formal_words or ()), *(informal_words or ())]
     missing = [word for word in asked if embeddings.find(word) is None]
-    english = vocabulary.english or (not embeddings.language and len(embeddings) <= SMALL_TABLE)
+    english = items.english or (not embeddings.language and len(embeddings) <= SMALL_TABLE)
     formal, informal = _distinct_vectors(
         embeddings,
         formal_words or (register_words.FORMAL if english else ()),
@@ -87,7 +87,7 @@ def study_register(
     if min(len(formal), len(informal)) < MIN_WORDS:
         if asked:
             raise ShadowsError(
-                f"[register]: {vocabulary.name} has distinct vectors for {len(formal)} formal and "
+                f"[register]: {items.name} has distinct vectors for {len(formal)} formal and "
                 f"{len(informal)} informal words, and the test needs {MIN_WORDS} of each. Add "
                 "words to `formal` and `informal`."
             )
@@ -97,21 +97,21 @@ def study_register(
         return RegisterStudy(None, *basics, test)
 
     means = np.stack([formal.mean(axis=0), informal.mean(axis=0)])
-    scores = _r(vocabulary.vectors, test)
+    scores = _r(items.vectors, test)
     most_formal = top_indices(scores, max(SURVEY_WORDS, len(scores) // 4))
-    fit = [w for w in SWAP_WORDS if vocabulary.find(w) is not None]
-    fit += [w for row in most_formal[:50] if not is_explicit(w := vocabulary.words[row])]
-    examples = choose_examples(embeddings, vocabulary, swap_words or fit[:5], SWAP_WORDS)
-    swapper = Swapper(vocabulary, test.dimensions, test.signs, seed)
+    fit = [w for w in SWAP_WORDS if items.find(w) is not None]
+    fit += [w for row in most_formal[:50] if not is_explicit(w := items.labels[row])]
+    examples = choose_examples(embeddings, items, swap_words or fit[:5], SWAP_WORDS)
+    swapper = Swapper(items, test.dimensions, test.signs, seed)
     surveyed = np.random.default_rng(seed).permutation(most_formal)[:SURVEY_WORDS]
     details = PairDetails(
-        ends=both_ends(vocabulary, scores),
-        together=_together(vocabulary.vectors, test.dimensions, means),
+        ends=both_ends(items, scores),
+        together=_together(items.vectors, test.dimensions, means),
         examples=examples,
         swaps=swapper.examples(examples.found) if examples.found else [],
         survey=swapper.survey(surveyed, means[0] - means[1]),
-        ranking=full_ranking(vocabulary, scores),
-        points=vocabulary.vectors[:, test.dimensions],
+        ranking=full_ranking(items, scores),
+        points=items.vectors[:, test.dimensions],
         formal_points=formal[:, test.dimensions],
         informal_points=informal[:, test.dimensions],
     )

@@ -31,15 +31,15 @@ class SwapSurvey:
 
 
 class Swapper:
-    def __init__(self, vocabulary: Items, pair: list[int], signs: list[int], seed: int) -> None:
-        self.vocabulary, self.pair, self.signs = vocabulary, pair, signs
-        self.units = unit_rows(vocabulary.vectors)
+    def __init__(self, items: Items, pair: list[int], signs: list[int], seed: int) -> None:
+        self.items, self.pair, self.signs = items, pair, signs
+        self.units = unit_rows(items.vectors)
         self.rng = np.random.default_rng(seed)
 
     def examples(self, examples: list[Example]) -> list[Swap]:
-        words = self.vocabulary.words
+        words = self.items.labels
         vectors = np.stack([example.vector for example in examples])
-        own = np.array([self.vocabulary.positions.get(example.word, -1) for example in examples])
+        own = np.array([self.items.positions.get(example.word, -1) for example in examples])
         after, (shuffled, pairs) = self._swap(vectors), self._swap_random(vectors)
         swapped, plain, control = (self._nearest(v, own, 5) for v in (after, vectors, shuffled))
         return [
@@ -56,7 +56,7 @@ class Swapper:
         ]
 
     def survey(self, rows: np.ndarray, formal_direction: np.ndarray) -> SwapSurvey:
-        vectors = self.vocabulary.vectors[rows]
+        vectors = self.items.vectors[rows]
         variants = (vectors, self._swap(vectors), self._swap_random(vectors)[0])
         plain, swapped, control = (self._nearest(v, rows, 1)[:, 0] for v in variants)
         direction = formal_direction.copy()
