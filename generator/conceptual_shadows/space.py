@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import chdir
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.pipeline.project import Project
 from conceptual_shadows.pipeline.project_settings import choose
 from conceptual_shadows.pipeline.settings import Settings, parse_settings
 from conceptual_shadows.pipeline.stages import Node, Run
