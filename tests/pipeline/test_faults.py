@@ -100,6 +100,7 @@ def test_spaces_and_accents_in_a_c_locale(work, shadows):
     (folder / "vecteurs é.vec").write_text(text, encoding="utf-8")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     shadows(*BUILD, "vecteurs é.vec", cwd=folder, env=plain, errors="replace")
+    shadows(*BUILD[:-1], cwd=folder, env=plain, errors="replace")  # from the saved flag
     assert "café" in (folder / "out/site/report/data/dimensions/3.csv").read_text("utf-8")
 
 

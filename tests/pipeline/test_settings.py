@@ -5,14 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conceptual_shadows import ShadowsError
-from conceptual_shadows.pipeline.settings import read_settings
+from conceptual_shadows.pipeline.project import Project
+from conceptual_shadows.pipeline.project_settings import choose
 
 SAMPLE = b'seed = 3\n[embeddings]\nsource = "my.vec"\n[layout]\nmethod = "paper"\n'
 
 
 def read(folder, content):
     (folder / "shadows.toml").write_bytes(content)
-    return read_settings(folder / "shadows.toml")
+    return choose(Project(folder)).settings
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
 
     (project / "mine/pages").mkdir(parents=True)
     (project / "mine/pages/explore.md.j2").write_text("# Withdrawn")
-    settle(project, 'templates = "mine"')
+    settle(project, 'templates = "mine"', "publish.vectors = true")
     shadows("build", "--only", "explore", cwd=project)
     (project / "site/.shadows-files.json").unlink()
     (project / "docs/draft.txt").write_text("Withdrawn")
@@ -96,7 +96,7 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
 
     settle(project)
     run(project, *command.split())
-    assert not holders()
+    assert not holders() and not list(project.rglob("0.bin"))
     assert [file.read_text() for file in theirs] == ["mine"] * 4
     assert (project / "site/.git/refs").is_dir()
     aside = {f.name for f in (project / "set-aside").rglob("*") if f.is_file()}
@@ -110,3 +110,14 @@ def test_a_failed_mkdocs_build_keeps_the_users_files(project):
     (project / "docs/broken.md").write_bytes(b"\xff")
     assert subprocess.run(["mkdocs", "build"], cwd=project, capture_output=True).returncode
     assert (project / "site/CNAME").read_text() == "mine"
+
+
+def test_a_build_ends_on_what_is_withheld_and_is_silent_otherwise(project, settle, shadows):
+    last = shadows("build", "--only", "explore", cwd=project).stdout.splitlines()[-1]
+    assert all(part in last for part in ("shadows serve", "[publish]", "`vectors = true`"))
+    assert "texts" not in last
+    done = subprocess.run(["mkdocs", "build"], cwd=project, capture_output=True, text=True)
+    assert "`vectors = true`" in done.stderr.splitlines()[-1]
+    settle(project, "publish.vectors = true")
+    done = shadows("build", "--only", "explore", cwd=project)
+    assert "[publish]" not in done.stdout + done.stderr

@@ -100,6 +100,17 @@ def test_rebuilding_for_the_server_writes_nothing_so_it_cannot_loop(project, tmp
     assert times() == before
 
 
+def test_the_preview_is_served_on_loopback_only_and_stays_out_of_the_project(
+    project, tmp_path, monkeypatch
+):
+    table = "report/data/explore/vectors/0.bin"
+    assert (served(project, "127.0.0.1", tmp_path, monkeypatch) / table).exists()
+    assert not (served(project, "0.0.0.0", tmp_path, monkeypatch) / table).exists()
+    monkeypatch.setenv("SITE_URL", "http://127.0.0.1:8000/")
+    subprocess.run(["mkdocs", "build", "--strict"], cwd=project, check=True)
+    assert not list(project.rglob("0.bin"))
+
+
 def served(project, host, tmp_path, monkeypatch):
     """The folder that `mkdocs serve` builds for this host. No socket is opened."""
     copy = tmp_path / f"served on {host}"

@@ -19,7 +19,6 @@ from conceptual_shadows.pipeline.settings_file import (
     LABELS,
     SOURCE,
     Values,
-    absolute,
     checked,
     edit,
     nested,
@@ -28,6 +27,7 @@ from conceptual_shadows.pipeline.settings_file import (
     read_file,
     relative,
 )
+from conceptual_shadows.pipeline.tables import absolute
 from conceptual_shadows.progress import say
 from conceptual_shadows.storage import remove, staged
 

@@ -1,6 +1,5 @@
-"""The settings, and reading them from `shadows.toml`."""
+"""All settings, gathered from the features, and checking them."""
 
-import tomllib
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_origin
@@ -12,7 +11,6 @@ from conceptual_shadows.pipeline.sections import OVERVIEW, SECTIONS
 from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
 
 SETTINGS_FILE = "shadows.toml"
-MAX_SETTINGS_BYTES = 1 << 22
 MAX_ENTRIES = 200  # of one [[list]]
 
 
@@ -49,24 +47,6 @@ else:
     # `register` is also the name of a method of pydantic's metaclass, which we never call.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         Settings = create_model("Settings", __base__=_General, **_tables())
-
-
-def read_settings(file: Path) -> Settings:
-    """The settings in a file, with paths made absolute."""
-    try:
-        if file.stat().st_size > MAX_SETTINGS_BYTES:
-            raise ShadowsError(f"{file}: over 4 MB, so it is not a settings file. Check the path.")
-        data = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise ShadowsError(f"{file}: cannot be read ({error.strerror}). Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise ShadowsError(f"{file}: not UTF-8 text, as TOML must be. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise ShadowsError(
-            f"{file}: not valid TOML: {error}. Put text in straight quotes, and Windows paths in "
-            "single quotes."
-        ) from error
-    return parse_settings(data, file.parent, str(file))
 
 
 def parse_settings(data: dict[str, Any], folder: Path, origin: str) -> Settings:

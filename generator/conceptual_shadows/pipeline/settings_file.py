@@ -10,6 +10,7 @@ from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.pipeline.settings import parse_settings
+from conceptual_shadows.pipeline.tables import absolute
 from conceptual_shadows.storage import staged
 
 EXTENDS = "extends"
@@ -84,10 +85,6 @@ def overlay(weaker: Values, stronger: Values) -> Values:
     """Labels belong to the matrix that they came with, so they go when it is replaced."""
     swapped = SOURCE in weaker and stronger.get(SOURCE, weaker[SOURCE]) != weaker[SOURCE]
     return {key: v for key, v in weaker.items() if not (swapped and key == LABELS)} | stronger
-
-
-def absolute(path: str | Path, folder: Path) -> Path:
-    return Path(os.path.abspath(Path(folder, os.path.expanduser(path))))  # noqa: PTH100, PTH111
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """What all tables of settings share."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, mode
 from conceptual_shadows.errors import did_you_mean
 from conceptual_shadows.readers.provenance import Own
 
-TOP_LEVEL = ("seed", "templates")
+TOP_LEVEL = ("extends", "seed", "templates")
 
 
 class SettingsTable(BaseModel):
@@ -42,11 +43,17 @@ class SettingsTable(BaseModel):
         return named
 
 
+def absolute(path: str | Path, folder: str | Path) -> Path:
+    """Links are not followed, so that a file keeps the name that the user gave it."""
+    if sys.getfilesystemencoding() == "ascii":  # a C locale takes accents only as escaped bytes
+        path = os.fsdecode(str(path).encode(errors="surrogateescape"))
+    return Path(os.path.abspath(Path(folder, os.path.expanduser(path))))  # noqa: PTH100, PTH111
+
+
 def _beside_settings(path: str | Path, info: ValidationInfo) -> Path:
     if "\0" in str(path):
         raise ValueError("holds a null character, which no name can.")
-    folder = (info.context or {}).get("folder", ".")
-    return Path(os.path.abspath(Path(folder, os.path.expanduser(path))))  # noqa: PTH100, PTH111
+    return absolute(path, (info.context or {}).get("folder", "."))
 
 
 def _anchor_spec(spec: str, info: ValidationInfo) -> str:

@@ -30,7 +30,7 @@ def word(
     json: Json = False,
 ) -> None:
     """Draw words in raw dimensions and in readable axes."""
-    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.progress import say
     from conceptual_shadows.render.data_files import to_json
     from conceptual_shadows.render.picture import rows_of, save_sheet

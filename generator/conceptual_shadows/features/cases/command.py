@@ -39,7 +39,7 @@ def explain(
     """Explain why a token did, or did not, get the tag that you expect."""
     from conceptual_shadows.features.cases.terminal import as_json, as_text
     from conceptual_shadows.features.mistakes.stages import explain_token
-    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.space import Space
 
     flags = {

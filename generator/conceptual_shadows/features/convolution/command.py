@@ -109,7 +109,7 @@ def _convolution(
     from conceptual_shadows.errors import ShadowsError
     from conceptual_shadows.features.convolution.api import TextConvolution
     from conceptual_shadows.features.convolution.files import load_model
-    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.space import Space
 
     if saved and data:

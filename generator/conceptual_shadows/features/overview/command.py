@@ -22,7 +22,7 @@ def inspect(
 ) -> None:
     """Summarise an embedding: its size, its outliers and its health."""
     from conceptual_shadows.features.overview.stages import study
-    from conceptual_shadows.pipeline.memory import current_settings
+    from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.render.data_files import plain, to_json
     from conceptual_shadows.space import Space
 
