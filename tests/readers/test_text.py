@@ -127,10 +127,9 @@ def test_pickles_are_never_opened(save, tmp_path):
 
 
 def test_the_line_that_exports_a_pickle_works(tmp_path, monkeypatch):
-    from gensim.models import KeyedVectors
-
+    models = pytest.importorskip("gensim.models", reason="needs the fasttext extra")
     monkeypatch.chdir(tmp_path)
-    model = KeyedVectors(2)
+    model = models.KeyedVectors(2)
     model.add_vectors(["a", "b"], np.eye(2))
     model.save("a.kv")
     with pytest.raises(ShadowsError) as refusal:
