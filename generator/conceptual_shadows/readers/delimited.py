@@ -195,7 +195,7 @@ def _split(text: str, separator: str, quoted: bool, padded: bool) -> Iterator[Ro
 
 def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
     """The separator that cuts the most rows alike, and then leaves the least text in a row."""
-    readings: list[tuple[tuple[float, int, int], Dialect, list[Row]]] = []
+    readings: list[tuple[tuple[float, ...], Dialect, list[Row]]] = []
     for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False), (" ", True)]:
         edge = f"[^{separator}\n]"
         outside = re.sub(f'(?<!{edge})"{INSIDE_QUOTES}"(?!{edge})', "", text)
@@ -210,14 +210,16 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
         top = widths.index(width)
         fitting = widths.count(width) + (width > 2 and top > 0 and widths[top - 1] == width - 1)
         last = [cells for cells in table if len(cells) == width][-3:]
-        texts = sum(not mostly_numbers(cells) for cells in islice(zip(*last, strict=True), 50))
+        columns = islice(zip(*last, strict=True), 50)
+        texts = sum(not _holds_values(cells) for cells in columns)
         if separator == " " and (readings or (texts == width and not text.startswith('"'))):
             continue
         if top <= MAX_TITLE_ROWS:
             dialect = Dialect(path, separator, width, quoted, padded, even=fitting == len(widths))
             torn = sum(cell.count('"') % 2 for row in last for cell in row[:50]) if quoted else 0
             misfits = len(widths) - top - widths.count(width)
-            rank = ((len(widths) - fitting + misfits) / len(widths), torn, texts)
+            in_prose = f"{separator} " in outside
+            rank = ((len(widths) - fitting + misfits) / len(widths), torn, texts, in_prose)
             readings.append((rank, dialect, rows))
     if readings:
         _, dialect, rows = min(readings, key=lambda reading: reading[0])
@@ -226,6 +228,10 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
     return Dialect(path, NO_SEPARATOR, 1), list(
         islice(_split(text, NO_SEPARATOR, False, False), 100)
     )
+
+
+def _holds_values(cells: Sequence[str]) -> bool:
+    return mostly_numbers(cells) or is_written_vector(cells[-1])
 
 
 def _commonest(widths: list[int]) -> int:
@@ -252,7 +258,7 @@ def _find_header(rows: list[list[str]], width: int, wanted: bool | None) -> tupl
     table = [[row[at].strip() if at < len(row) else "" for at in shown] for row in rows]
     lower = list(zip(*table[len(table) // 2 :], strict=True))
     filled = [at for at, cells in enumerate(lower) if any(cells)]
-    numeric = [at for at in filled if mostly_numbers(lower[at]) or is_written_vector(lower[at][-1])]
+    numeric = [at for at in filled if _holds_values(lower[at])]
 
     def is_title(at: int) -> bool:
         used = [column for column in filled if table[at][column]]
@@ -276,7 +282,7 @@ def _find_header(rows: list[list[str]], width: int, wanted: bool | None) -> tupl
     known = [at for at in named if not any(is_missing(table[at][n]) for n in numeric)]
     known = known or [at for at in named if at < data and len(rows[at]) >= width - 1]
     above = known[:1] or above
-    if not known and data < len(rows) and numbers_columns(rows[data:]):
+    if not known and (not above or width > 4) and data < len(rows) and numbers_columns(rows[data:]):
         return data, data + 1
     if not above:
         return None, top
@@ -293,13 +299,18 @@ def numbers_columns(rows: list[list[str]]) -> bool:
     others = [cell for cell in first if not is_number(cell)]
     if digits[:2] == ["0", "0"] and not is_number(rows[-1][0]):  # words joined to a matrix
         del digits[0]
-    if not digits or not counts_up(digits):
-        return False
+    if not digits or not counts_up(digits):  # or those of two matrices, side by side
+        joined = digits[:2] == ["0", "1"] and (not others or any(map(is_usual_name, others)))
+        return (
+            joined
+            and len(digits) > 3
+            and counts_up([cell.removesuffix(".1") for cell in digits[len(digits) // 2 :]])
+        )
     if len(digits) == 1:
         return first == ["", "0"]
     named = not others or not first[0] or any(map(is_usual_name, others))
     decimals = sum(bool(re.search(r"\d[.,e]", cell)) for cell in rows[-1]) >= len(digits)
-    return named or len(digits) >= 8 or (decimals and (digits[0] == "0" or len(digits) >= 4))
+    return named or len(digits) >= 8 or (decimals and (digits[0] == "0" or len(digits) >= 3))
 
 
 def _stands_out(table: list[list[str]], columns: list[int]) -> bool:

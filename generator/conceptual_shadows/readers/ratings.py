@@ -19,6 +19,7 @@ RATINGS = Role(
     ["ratings?|scores?|mean|average|value"],
     lambda column: column.is_numeric,
     lambda column: not (column.is_called(NOT_RATINGS) or (column.at == 0 and column.counts_rows)),
+    alone=True,
 )
 
 

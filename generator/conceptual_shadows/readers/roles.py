@@ -149,12 +149,13 @@ def _as_setting(column: Column) -> str:
 
 
 def find_column(path: Path, columns: Sequence[Column], wanted: str | int) -> Column:
-    """By its name, in any letter case and spacing, or by its number from 1."""
+    """By its name, in any letter case and spacing, or by its number from 1: 3 or "#3"."""
     found = []
     if isinstance(wanted, str):
         found = [column for column in columns if column.name == wanted]
         found = found or [c for c in columns if c.name and plain_name(c.name) == plain_name(wanted)]
-    found = found or [column for column in columns if str(column.at + 1) == str(wanted)]
+        found = [] if re.fullmatch(r"#\d+", wanted) else found
+    found = found or [column for column in columns if str(column.at + 1) == str(wanted).lstrip("#")]
     if len(found) == 1:
         return found[0]
     names = [column.name for column in columns if column.name]
@@ -169,7 +170,11 @@ def find_column(path: Path, columns: Sequence[Column], wanted: str | int) -> Col
 def word_role(setting: str) -> Role:
     """The column that names the rows."""
     usual = (*WORD_NAMES, TEXT_NAMES, "names?")
-    return Role("words", setting, usual, lambda c: c.is_text, lambda c: c.is_varied, alone=True)
+
+    def able(column: Column) -> bool:
+        return column.is_text or (column.is_numeric and column.is_called("word|text"))
+
+    return Role("words", setting, usual, able, lambda column: column.is_varied, alone=True)
 
 
 def vector_role(setting: str) -> Role:

@@ -60,12 +60,17 @@ def _could_score(column: Column) -> bool:
     return len(distinct) > 1 and (column.is_numeric or few or all(map(PAIR.fullmatch, distinct)))
 
 
+def _is_prose(column: Column) -> bool:
+    return any(" " in cell for cell in column.examples)
+
+
 TEXTS = Role(
     "texts",
     "text = {} under [cnn]",
     [f"{TEXT_NAMES}|(item)?description"],
     lambda column: column.is_text,
-    lambda column: not _could_score(column) and any(" " in cell for cell in column.examples),
+    lambda column: not _could_score(column) and _is_prose(column),
+    alone=True,
 )
 SCORES = Role(
     "scores", "score = {} under [cnn]", [f"{SCORE_NAMES}|{HELPFUL_NAMES}"], bool, _could_score
@@ -157,9 +162,11 @@ def _find_columns(table: Table, given: Columns) -> tuple[Column, Column, Column 
             f"{table.path}: the text column {called[0]} is empty. Fill it, or name another as "
             "`text` under [cnn]."
         )
-    role = TEXTS
-    if not candidates(table.columns, role, [score, total]):  # texts without spaces
-        role = replace(role, fits=lambda column: not _could_score(column))
+    # Texts may lack spaces, as Chinese does, or be few and repeated.
+    looser = [replace(TEXTS, fits=fits) for fits in (lambda c: not _could_score(c), _is_prose)]
+    role = next(
+        (r for r in (TEXTS, *looser) if candidates(table.columns, r, [score, total])), TEXTS
+    )
     text = table.choose(role, given.text, [score, total])
     if score is None:
         role = replace(SCORES, usual=[HELPFUL_NAMES]) if total else SCORES

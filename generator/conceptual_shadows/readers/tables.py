@@ -33,6 +33,7 @@ SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 50_000
 BATCH_VALUES = 1 << 20
 TO_PLAIN = str.maketrans(",−–", ".--")
+RECORDS = 'Write one record on each line, such as {"text": "Fine.", "score": 4}.'
 JSON_REMARK = r"(?m)^[ \t]*(#|//|```).*"
 
 Arrays = list[Any]  # some rows, as an Arrow array for each column asked for
@@ -223,7 +224,7 @@ def is_parquet(start: bytes) -> bool:
 
 def is_json(start: bytes) -> bool:
     content = re.sub(JSON_REMARK.encode(), b"", start.removeprefix(b"\xef\xbb\xbf"))
-    return bool(re.match(rb'\s*(\[\s*)?\{\s*"([^"\\\n]|\\.)*"\s*:', content))
+    return bool(re.match(rb'\s*((\[\s*)?\{\s*"([^"\\\n]|\\.)*"\s*:|\[\s*\[\s*["\d-])', content))
 
 
 def as_typed(text: str) -> str:
@@ -380,14 +381,15 @@ def _parse_json(path: Path, text: str, line: int) -> Any:
     except (ValueError, RecursionError) as error:
         raise ShadowsError(
             f"{path}: line {line + getattr(error, 'lineno', 1) - 1} is not JSON "
-            f"({getattr(error, 'msg', error)}). Write one record on each line, such as "
-            '{"text": "Fine.", "score": 4}.'
+            f"({getattr(error, 'msg', error)}). {RECORDS}"
         ) from error
 
 
 def _json_columns(path: Path, data: Any) -> dict[str, list[Any]]:
     """Of records, of a mapping from words to numbers or vectors, or of columns by their names."""
-    if isinstance(data, dict):
+    if isinstance(data, dict) and all(n.isdigit() and type(r) is dict for n, r in data.items()):
+        data = list(data.values())
+    if isinstance(data, dict) and not {"columns", "data"} <= data.keys():
         values = list(data.values())
         firsts = [value[0] if isinstance(value, list) and value else value for value in values]
         if all(type(first) in (int, float) for first in firsts):
@@ -408,8 +410,8 @@ def _json_columns(path: Path, data: Any) -> dict[str, list[Any]]:
 def _records(path: Path, values: Iterable[Any]) -> list[dict[str, Any]]:
     records = list(values)
     for record in records:
-        if not isinstance(record, dict):
-            raise ShadowsError(f"{path}: {record!r:.40} has no named fields. Remove it.")
+        if not isinstance(record, dict) or {"columns", "data"} <= record.keys():
+            raise ShadowsError(f"{path}: {record!r:.40} has no named fields. {RECORDS}")
     return records
 
 

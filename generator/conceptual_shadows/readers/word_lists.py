@@ -1,5 +1,6 @@
 """Users' lists of words or phrases."""
 
+import ast
 import csv
 import json
 import re
@@ -12,14 +13,21 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers.delimited import SEPARATOR_LINE, find_dialect
 from conceptual_shadows.readers.files import open_text, opening, suffix_of
-from conceptual_shadows.readers.roles import WORD_NAMES, Choice, check_varied, plain_name, word_role
+from conceptual_shadows.readers.roles import (
+    WORD_NAMES,
+    Choice,
+    check_varied,
+    is_usual_name,
+    plain_name,
+    word_role,
+)
 from conceptual_shadows.readers.tables import Table, as_typed, is_json, is_parquet, open_table
 
 MAX_CHARACTERS = 1 << 28
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\S)")
 COMMENT = re.compile(r"^ *(#+ |// |```).*\n?", re.MULTILINE)
 HEADER = re.compile(f"({'|'.join(WORD_NAMES)})(counts?|freq|frequency)?")
-WITH_COUNT = re.compile(r"(.+?)[ \t]+-?\d[\d.e+-]*\s*")
+WITH_COUNT = (re.compile(r"(.*\S)[ \t]+-?\d[\d.e+-]*\s*"), re.compile(r" *\d+[ \t](\S+)"))
 INNER_MARK = r"(?<!\d){0}(?=.)|{0}(?=\D)"  # not the comma of 1,000
 
 
@@ -73,7 +81,9 @@ def as_table(path: Path, surely: bool = False) -> Table | None:
             raise
         return None
     numeric = [column.is_numeric for column in table.columns]
-    marked = dialect.names or dialect.separator == "\t" or (any(numeric) and not all(numeric))
+    typed = suffix_of(path) != ".csv" and all(c.cells[0][:1] == " " for c in table.columns[1:])
+    marked = (dialect.names and not typed) or dialect.separator == "\t"
+    marked = marked or (any(numeric) and not all(numeric))
     return table if marked and (dialect.names or len(table.columns[0].cells) > 1) else None
 
 
@@ -81,8 +91,13 @@ def json_words(path: Path) -> list[str] | None:
     """A JSON list of words, or a mapping between words and numbers in either direction."""
     if not re.match(rb"(\xef\xbb\xbf)?\s*[\[{]", opening(path)):
         return None
-    with suppress(ValueError, RecursionError):  # the list may just start with [CLS]
-        data = json.loads(read_list_text(path))
+    with suppress(
+        ValueError, TypeError, SyntaxError, RecursionError
+    ):  # the list may just start with [CLS]
+        text = read_list_text(path).strip()
+        data = ast.literal_eval(text) if text.startswith("['") else json.loads(text)
+        if isinstance(data, list) and all(isinstance(e, list) and len(e) == 2 for e in data):
+            data = dict(data)  # words with their counts
         if isinstance(data, dict) and all(type(n) in (int, float) for n in data.values()):
             data = list(data)
         elif isinstance(data, dict) and all(map(str.isdigit, data)):
@@ -97,10 +112,11 @@ def is_heading(line: str) -> bool:
 
 
 def uncounted(lines: list[str]) -> list[str]:
-    """Without the counts that word2vec's and GloVe's lists carry."""
-    if len(lines) > 1 and all(map(WITH_COUNT.fullmatch, lines)):
-        bare = [match[1] for match in map(WITH_COUNT.fullmatch, lines) if match]
-        return bare if 2 * len(set(bare)) > len(lines) else lines  # not "item 1", "item 2"
+    """Without the counts that word2vec, GloVe and `uniq -c` add."""
+    for form in WITH_COUNT:
+        if len(lines) > 1 and all(map(form.fullmatch, lines)):
+            bare = [match[1] for match in map(form.fullmatch, lines) if match]
+            return bare if 2 * len(set(bare)) > len(lines) else lines  # not "item 1", "item 2"
     return lines
 
 
@@ -110,9 +126,9 @@ def _typed_entries(path: Path) -> list[str]:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     gaps = [part.count("\n") + 1 for part in re.split(r"\n\s*\n", text, maxsplit=2)]
     titles = gaps[0] if len(gaps) > 1 else 0  # the lines above the first empty one
-    header = int(any(map(is_heading, lines[:1])))
+    header = int(any(map(is_usual_name if suffix_of(path) == ".csv" else is_heading, lines[:1])))
     for at, line in enumerate(lines[1:4], 1):
-        set_apart = line.endswith(":") or (at == titles and len(gaps) == 2)
+        set_apart = line.endswith(":") or (at == titles == 1 and len(gaps) == 2)
         if not header and set_apart and is_heading(line) and " " in lines[0]:
             header = at + 1
     findings = [f"under the header {lines[header - 1]!r}"] if header else []
@@ -124,7 +140,7 @@ def _typed_entries(path: Path) -> list[str]:
     else:
         lines = [_unquoted(line.rstrip(",;") or line) for line in lines]
         entries = uncounted(lines)
-        findings.insert(0, "one on each line" + ", before its count" * (entries != lines))
+        findings.insert(0, "one on each line" + ", without its count" * (entries != lines))
     say(f"{path.name}: {len(entries):,} words or phrases, {', '.join(findings)}")
     return entries
 

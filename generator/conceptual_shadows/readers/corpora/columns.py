@@ -21,7 +21,7 @@ from conceptual_shadows.readers.corpora.gold import (
     tag_like,
 )
 from conceptual_shadows.readers.delimited import is_badly_quoted
-from conceptual_shadows.readers.roles import Choice, Column, Role, candidates, choose
+from conceptual_shadows.readers.roles import Choice, Column, Role, candidates, check_varied, choose
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
 WORDS = Role("words", "word_column = {}", ["words?|tokens?|form", "text"], bool)
@@ -60,6 +60,8 @@ def find_grid(sample: list[str], labels: Sequence[str]) -> Grid | None:
             continue
         rows = [row for row in rows if len(row) == width and row[0] != NEW_DOCUMENT]
         heading = next((row for row in rows[:TITLE_LINES] if _is_heading(row, known)), None)
+        if not heading and len(rows) > 3 and _heads_tags(rows, known):
+            heading = rows[0]
         table = zip(*rows[rows.index(heading) + 1 if heading else 0 :], strict=True)
         columns = [Column(at, heading[at] if heading else "", c) for at, c in enumerate(table)]
         # A few lines of prose can have a capital word in the same place.
@@ -72,6 +74,14 @@ def _is_heading(row: list[str], known: dict[str, str]) -> bool:
     names = {name.lower() for name in row if name}
     named = candidates([Column(0, name, ()) for name in names], replace(WORDS, fits=SENTENCES.fits))
     return bool(named) and not (names - {"pos"}) & known.keys() and len(names) > 1
+
+
+def _heads_tags(rows: list[list[str]], known: dict[str, str]) -> bool:
+    """Whether the first row has a name above a column that holds only the tagger's tags."""
+    return any(
+        name.isalpha() and not tag_like(name, known) and all(tag in known for tag in tags)
+        for name, *tags in zip(*rows, strict=True)
+    )
 
 
 def _holds_tags(column: Column, known: dict[str, str]) -> bool:
@@ -94,7 +104,10 @@ def _find_words(file: Path, grid: Grid, given: Choice) -> Column:
     if wordy and all(column.is_numeric for column in grid.columns[: wordy[0].at]):
         del wordy[1:]  # by CoNLL's convention the word comes first, and its lemma later
     role = replace(WORDS, able=lambda column: not column.is_numeric, fits=wordy.__contains__)
-    return choose(file, grid.columns, role, given)
+    word = choose(file, grid.columns, role, given)
+    if len(set(word.cells)) == 1 and len(word.cells) > 3:
+        check_varied(file, word.cells, word, WORDS.setting)
+    return word
 
 
 def read(

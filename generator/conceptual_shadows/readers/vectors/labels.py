@@ -142,9 +142,10 @@ def _stands_out(lines: list[str]) -> bool:
 
 def _in_row_order(path: Path, words: list[str]) -> list[str]:
     """A mapping gives each word the number of its row."""
-    data = json.loads(read_list_text(path))
-    if isinstance(data, list):
+    text = read_list_text(path).strip()
+    if text.startswith("["):
         return words
+    data = json.loads(text)
     by_word = all(type(row) in (int, float) for row in data.values())
     rows = list(data.values()) if by_word else [int(row) for row in data]
     first = min(rows, default=0)

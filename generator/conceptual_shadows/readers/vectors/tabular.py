@@ -1,7 +1,7 @@
 """Tables of vectors: a column for each dimension, or the whole vector in one cell."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -69,7 +69,7 @@ def _named_values(table: Table, wanted: str | int) -> list[Column]:
 
 def _find_words(table: Table, given: Choice, taken: set[Column], has_labels: bool) -> Column | None:
     free = [column for column in table.columns if column not in taken]
-    if any(column.is_text for column in free):
+    if any(map(WORDS.able, free)):
         if has_labels and not candidates(free, replace(WORDS, alone=False)):
             return None
         return table.choose(WORDS, given, taken)
@@ -140,17 +140,24 @@ def _find_values(table: Table, word: Column | None) -> list[Column]:
 def _families(columns: list[Column], numeric: set[Column]) -> list[list[Column]]:
     """Numbered columns such as d0, d1, d2, in the order of their numbers."""
     stems = defaultdict(list)
+    seen: Counter[tuple[str, int]] = Counter()  # joined matrices repeat their names
     for column in columns:
-        numbered = re.fullmatch(r"(.*?)(\d{1,9})", roles.plain_name(column.name[-60:]))
+        name = re.sub(r"^(\D*\d+)\.1$", r"\1", column.name[-60:])  # as pandas marks a repeat
+        numbered = re.fullmatch(r"(.*?)(\d{1,9})", roles.plain_name(name))
         if numbered and not column.is_called(NOT_DIMENSIONS):
-            stems[numbered[1]].append((int(numbered[2]), column))
+            stem, number = numbered[1], int(numbered[2])
+            seen[stem, number] += 1
+            stems[stem, seen[stem, number]].append((number, column))
     families = [[c for _, c in sorted(found, key=lambda n: n[0])] for found in stems.values()]
     return [f for f in families if len(f) > 1 and 2 * len(numeric.intersection(f)) >= len(f)]
 
 
 def _which_values(table: Table, options: list[list[Column]]) -> ShadowsError:
+    uses = Counter(column.name for column in table.columns)
+    prefix = "#" * table.has_header  # a bare number may be another column's name
+
     def setting(columns: list[Column]) -> str:
-        names = [column.name or str(column.at + 1) for column in columns]
+        names = [c.name if c.name and uses[c.name] == 1 else f"{prefix}{c.at + 1}" for c in columns]
         adjacent = len(columns) > 1 and columns[-1].at - columns[0].at == len(columns) - 1
         return '"' + (f"{names[0]}:{names[-1]}" if adjacent else ",".join(names)) + '"'
 

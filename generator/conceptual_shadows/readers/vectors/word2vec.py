@@ -142,15 +142,17 @@ def find_text_shape(start: bytes) -> TextShape | None:
             bare = all(_is_value(f[0]) for f in sample) and any(_is_decimal(f[0]) for f in sample)
             widths = Counter(len(f) if bare else _trailing_values(f[1:]) for f in sample)
             width = widths.most_common(1)[0][0]
-            texts = [line for line in lines[:at] if line.strip() and not line.startswith(b"#")]
+            texts = [line for line in lines[:at] if not line.startswith(b"#")]
             rows = [lines[at] for at, _ in filled[rank:]]
-            is_table = not width or _has_header(texts, sample, width) or _has_columns(rows, width)
+            is_table = not width or _has_header(texts, sample) or _has_columns(rows, width)
             return None if is_table else TextShape(width, at, has_words=not bare)
     return None
 
 
-def _has_header(above: list[bytes], sample: list[list[bytes]], width: int) -> bool:
-    named = any(len(line.split()) >= width or SEPARATOR.search(line) for line in above[-2:])
+def _has_header(above: list[bytes], sample: list[list[bytes]]) -> bool:
+    cells = min(map(len, sample))
+    named = any(map(SEPARATOR.search, above[-2:]))
+    named = named or any(cells - len(line.split()) in (0, 1) for line in above[-1:])
     return named or numbers_columns([decode_words(sample[0]), decode_words(sample[-1])])
 
 
