@@ -20,7 +20,9 @@ SOURCES = {
 def test_planted_sources_come_back(kind, width):
     rng = np.random.default_rng(1)
     sources = SOURCES[kind](rng, (8000, width))
-    mixed = sources @ rng.normal(size=(width, width)) + 3
+    mixed = (
+        sources * rng.uniform(1, 2, width) @ np.linalg.qr(rng.normal(size=(width, width)))[0] + 3
+    )
     found = cs.fit_axes(mixed).transform(mixed)
     match = np.abs(np.corrcoef(sources.T, found.T)[:width, width:])
     assert match.max(axis=1).min() > 0.95
@@ -28,12 +30,16 @@ def test_planted_sources_come_back(kind, width):
 
 
 @given(st.integers(3, 60), st.integers(2, 12), st.integers(0, 99), st.sampled_from([1e-6, 1, 1e6]))
-def test_axes_are_white_lean_right_and_have_a_pixel_each(words, width, seed, size):
+def test_axes_keep_dot_products_lean_right_and_have_a_pixel_each(words, width, seed, size):
     vectors = np.random.default_rng(seed).exponential(size, (words, width))
     axes = cs.fit_axes(vectors, seed)
     values = axes.transform(vectors).astype(float)
     count = min(words - 1, width)
-    assert values.T @ values / words == pytest.approx(np.eye(count), abs=0.02)
+    assert values.std(axis=0) == pytest.approx(np.ones(count), abs=0.02)
+    centred, turned = (vectors - axes.mean) / size, axes.turned(vectors) / size
+    assert turned @ turned.T == pytest.approx(centred @ centred.T, abs=1e-3)
+    assert centred @ axes.unmixing.T * size == pytest.approx(values, abs=1e-3)
+    assert axes.decode(values) / size == pytest.approx(vectors / size, abs=1e-3)
     assert (values**3).mean(axis=0).min() > -1e-3
     assert len({tuple(cell) for cell in axes.layout.cells}) == count
     assert axes.variance_kept == pytest.approx(1, abs=1e-3)
@@ -53,7 +59,7 @@ def test_wide_models_are_reduced_and_say_what_they_keep(monkeypatch):
     vectors = rng.exponential(size=(900, 5)) @ rng.normal(size=(5, 30)) + rng.normal(size=(900, 30))
     axes = cs.fit_axes(vectors)
     centred = vectors - vectors.mean(axis=0)
-    residual = np.linalg.lstsq(axes.transform(vectors), centred)[1].sum()
+    residual = np.square(vectors - axes.decode(axes.transform(vectors))).sum()
     assert len(axes.unmixing) == 5
     assert axes.variance_kept == pytest.approx(1 - residual / np.square(centred).sum(), abs=1e-3)
     assert len(cs.fit_axes(vectors[:, :20]).unmixing) == 20

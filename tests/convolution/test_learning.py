@@ -49,11 +49,12 @@ def test_the_top_kernel_spells_the_planted_phrase(seed):
 
 
 def test_a_column_meets_a_word_alike_in_both_bases(trained):
-    unmixing = np.random.default_rng(0).normal(size=(24, 24))
+    rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(24, 24)))[0]
     raw = Basis("raw", from_places((4, 6), np.arange(24)), 1.0)
-    shadows = kernels_of(trained, raw=raw, axes=replace(raw, unmixing=unmixing))[0].shadows
+    axes = replace(raw, rotation=rotation, spread=np.linspace(0.2, 3, 24))
+    shadows = kernels_of(trained, raw=raw, axes=axes)[0].shadows
     word = trained.embeddings["fox"]
-    assert shadows["axes"] @ (unmixing @ word) == pytest.approx(shadows["raw"] @ word, abs=1e-4)
+    assert shadows["axes"] @ axes.transform(word) == pytest.approx(shadows["raw"] @ word, abs=1e-4)
 
 
 @pytest.mark.parametrize("change", [1e-4, 1e4, np.r_[60, np.ones(23)]])

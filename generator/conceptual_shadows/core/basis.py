@@ -10,16 +10,15 @@ from conceptual_shadows.errors import ShadowsError
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """Without matrices, its pixels are the vectors' own dimensions."""
+    """Without a rotation, its pixels are the vectors' own dimensions."""
 
     name: str  # "raw", "axes" or "tagger": the key of its pictures, data files and results
     layout: Layout
     scale: float  # the colour scale that all its items' shadows share
     names: list[str | None] = field(default_factory=list, repr=False)  # of the pixels
     mean: np.ndarray | float = field(default=0.0, repr=False)
-    # Both are pixels x dimensions: the first reads the pixels, the second moves along them.
-    unmixing: np.ndarray | None = field(default=None, repr=False)
-    mixing: np.ndarray | None = field(default=None, repr=False)
+    rotation: np.ndarray | None = field(default=None, repr=False)  # orthonormal, a row a pixel
+    spread: np.ndarray | float = field(default=1.0, repr=False)  # of each pixel's turned values
     variance_kept: float = 1.0
 
     def __post_init__(self) -> None:
@@ -27,7 +26,21 @@ class Basis:
 
     @property
     def dimensions(self) -> int:
-        return len(self.layout.cells) if self.unmixing is None else self.unmixing.shape[1]
+        return len(self.layout.cells) if self.rotation is None else self.rotation.shape[1]
+
+    @property
+    def unmixing(self) -> np.ndarray | None:
+        """Pixels x dimensions: reads the pixels from a vector less the mean."""
+        return None if self.rotation is None else (self.rotation.T / self.spread).T
+
+    @property
+    def mixing(self) -> np.ndarray | None:
+        """Pixels x dimensions: the vector that one step in each pixel adds."""
+        return None if self.rotation is None else (self.rotation.T * self.spread).T
+
+    def turned(self, vectors: np.ndarray) -> np.ndarray:
+        """The pixels in the vectors' own units: dot products about the mean are unchanged."""
+        return self.encode(vectors) * self.spread
 
     def encode(self, vectors: np.ndarray) -> np.ndarray:
         """One vector, or one per row, as the values of the pixels."""
@@ -37,21 +50,21 @@ class Basis:
                 f"{np.shape(vectors)}. Use the embedding that they were fitted on."
             )
         values = np.asarray(vectors, np.float32)
-        return values if self.unmixing is None else self.encode_difference(values - self.mean)
+        return values if self.rotation is None else self.encode_difference(values - self.mean)
 
     transform = encode
 
     def decode(self, values: np.ndarray) -> np.ndarray:
         """The vectors that have these pixels."""
-        return values if self.mixing is None else values @ self.mixing + self.mean
+        return values if (mixing := self.mixing) is None else values @ mixing + self.mean
 
     def encode_difference(self, differences: np.ndarray) -> np.ndarray:
         """For one vector less another, from which the mean has already cancelled."""
-        return differences if self.unmixing is None else differences @ self.unmixing.T
+        return differences if (unmixing := self.unmixing) is None else differences @ unmixing.T
 
     def encode_weights(self, weights: np.ndarray) -> np.ndarray:
         """Weights keep their dot product with items, so their shadows can be laid over items'."""
-        return weights if self.unmixing is None else weights @ np.linalg.pinv(self.unmixing)
+        return weights if (mixing := self.mixing) is None else weights @ mixing.T
 
     def strongest(self, values: np.ndarray, count: int = 3) -> list[int]:
         """The named pixels that are highest in an encoded vector, highest first."""

@@ -9,6 +9,8 @@ from conceptual_shadows.errors import ShadowsError
 
 CHUNK_CELLS = 1 << 22
 OUTLIER_RATIO = 2.0
+DEAD_RATIO = 1e-5  # of the median dimension's standard deviation
+ROUNDING = 1e-6  # of a float32 value, after a few operations
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,37 @@ class Moments:
     def rms(self) -> np.ndarray:
         return np.hypot(self.mean, self.std)
 
+    @property
+    def divisor(self) -> np.ndarray:
+        """Standardises the dimensions, and takes constant ones to zero."""
+        return np.where(is_constant(self.mean, self.std), np.inf, self.std)
+
     def correlation(self) -> np.ndarray:
         """Float32. A constant dimension correlates with nothing."""
-        std = self.std
-        scale = np.divide(1, std, out=np.zeros_like(std), where=std > 1e-6 * self.rms)
+        scale = 1 / self.divisor
         result = self.covariance * scale.astype(self.covariance.dtype)
         result *= scale[:, None].astype(result.dtype)
         return np.clip(result, -1, 1, out=result).astype(np.float32, copy=False)
+
+
+def is_constant(mean: np.ndarray, std: np.ndarray) -> np.ndarray:
+    """Which dimensions vary by no more than rounding, or by nothing beside the others.
+
+    Trained models have dead dimensions whose values, near 1e-9 or 1e-33, still differ.
+    """
+    varies = std > np.maximum(ROUNDING * np.abs(mean), ROUNDING**2 * std.max())
+    usual = np.quantile(std[varies], 0.5, method="higher") if varies.any() else 0
+    return ~varies | (std < DEAD_RATIO * usual)
+
+
+def divisor(columns: np.ndarray) -> np.ndarray:
+    """Each column's standard deviation; infinite for a constant one, which it takes to zero."""
+    mean, squares = columns.mean(axis=0, dtype=np.float64), np.zeros(columns.shape[1:])
+    height = max(1, CHUNK_CELLS // 16 // mean.size)
+    for start in range(0, len(columns), height):
+        squares += np.square(columns[start : start + height] - mean).sum(axis=0)
+    std = np.sqrt(squares / len(columns))
+    return np.where(is_constant(mean, std), np.inf, std)
 
 
 def as_matrix(vectors: object) -> np.ndarray:
@@ -72,8 +98,8 @@ def root_mean_square(vectors: np.ndarray) -> np.ndarray:
 
 
 def median_rms(rms: np.ndarray) -> float:
-    """Over the dimensions in use: padding with zeros must not make the rest outliers."""
-    return float(np.median(rms[rms > 0])) if rms.any() else 0.0
+    """Over the dimensions in use: dead ones must not make the rest outliers."""
+    return float(np.median(rms[~is_constant(0 * rms, rms)])) if rms.any() else 0.0
 
 
 def find_outliers(rms: np.ndarray) -> list[int]:
@@ -86,14 +112,14 @@ def rank_scores(columns: np.ndarray) -> np.ndarray:
     """Standardised ranks: the mean product of two such columns is Spearman's correlation."""
     from scipy.stats import rankdata
 
-    return standardised(rankdata(columns, axis=0).astype(np.float32))
+    ranks = rankdata(columns, axis=0).astype(np.float32)
+    return standardised(ranks * np.isfinite(divisor(columns)))
 
 
 def standardised(columns: np.ndarray) -> np.ndarray:
     """Constant columns become zero."""
     centred = columns - columns.mean(axis=0, dtype=np.float64).astype(np.float32)
-    varies = np.ptp(columns, axis=0) > 0
-    return centred / np.where(varies, centred.std(axis=0), np.inf).astype(np.float32)
+    return centred / divisor(columns).astype(np.float32)
 
 
 def auc(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:

@@ -1,6 +1,9 @@
-"""Fitting axes: whiten, turn to independent components, lay out (after Yamagiwa et al. 2023).
+"""Fitting axes: find independent components (Yamagiwa et al. 2023), and turn the vectors to them.
 
-The turn is FastICA (Hyvärinen 1999), with a contrast made for topics. scikit-learn's loop takes
+The components' own values are whitened, which magnifies weak directions and changes every cosine.
+So the axes are the orthogonal directions nearest to the components.
+
+The search is FastICA (Hyvärinen 1999), with a contrast made for topics. scikit-learn's loop takes
 that too, but its inverse square root overflows in float32 as soon as one direction is Gaussian.
 """
 
@@ -12,7 +15,14 @@ from conceptual_shadows.core.arranging import arrange, leading_factor
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import Layout, from_places
 from conceptual_shadows.core.neighbours import top_of_columns, unit_rows
-from conceptual_shadows.core.statistics import as_matrix, colour_scale, moments, root_mean_square
+from conceptual_shadows.core.statistics import (
+    ROUNDING,
+    as_matrix,
+    colour_scale,
+    divisor,
+    moments,
+    root_mean_square,
+)
 from conceptual_shadows.errors import ShadowsError
 
 TOP_WORDS = 100
@@ -21,6 +31,7 @@ TOPIC_BONUS = 0.2  # added to the cosine of two axes of one topic
 WIDEST_KEPT_WHOLE = 1024
 AXES_OF_WIDER = 512
 SMALLEST_VARIANCE = 1e-9  # of standardised dimensions; anything less drowns in float32's rounding
+DOMINANT_SHARE, DOMINANT_RATIO = 0.1, 10  # of the remaining variance; times the median variance
 COVARIANCE_ROWS = 4096
 # A few rare-word axes never settle, long after the rest have. So large inputs stop after a fixed
 # number of rounds, and small ones go on while that is cheap.
@@ -32,16 +43,19 @@ CHUNK_ROWS = 2048
 @dataclass(frozen=True)
 class Fit:
     mean: np.ndarray
-    unmixing: np.ndarray
+    rotation: np.ndarray  # axes x dimensions, orthonormal
+    spread: np.ndarray  # the standard deviation along each axis
+    whitening: np.ndarray  # axes x dimensions: reads the uncorrelated component behind each axis
+    dominant: int  # the first axes are so many principal directions, set aside
     variance_kept: float
-    mixing: np.ndarray  # axes x dimensions: the vector that one step along each axis adds
     top: np.ndarray  # axes x words: the rows that are highest on each axis, highest first
-    heights: np.ndarray  # their values
+    heights: np.ndarray  # their values, in standard deviations
     profiles: np.ndarray  # each axis's mean unit vector of those rows, at length one
 
     def basis(self, layout: Layout, names: list[str | None]) -> Basis:
-        scale, matrices = colour_scale(self.heights, SCALE_QUANTILE), (self.unmixing, self.mixing)
-        return Basis("axes", layout, scale, names, self.mean, *matrices, self.variance_kept)
+        scale = colour_scale(self.heights, SCALE_QUANTILE)
+        turn = self.mean, self.rotation, self.spread
+        return Basis("axes", layout, scale, names, *turn, self.variance_kept)
 
     def similarity(self) -> np.ndarray:
         """The cosine between the profiles of each two axes."""
@@ -57,18 +71,47 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     """Axes that point toward their long tail."""
     mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centred = vectors - mean
-    unmixing = whitening(centred, seed, count)
-    unmixing = independent_rotation(centred @ unmixing.T, seed) @ unmixing
-    values = unmixing @ centred.T
-    signs = np.where(np.einsum("ij,ij,ij->i", values, values, values) < 0, -1, 1).astype(np.int8)
-    unmixing *= signs[:, None]
-    values *= signs[:, None]
+    directions, sizes = principal_directions(vectors, seed, count)
+    white = centred @ (directions.T / sizes).astype(np.float32)
+    # With these signs, the search starts from the same place however the columns are ordered.
+    signs = _leaning(white.T)
+    directions *= signs[:, None]
+    white *= signs
+    aside = count_dominant(sizes**2)
+    components, turn = np.eye(len(sizes)), np.eye(len(sizes))
+    rest = np.s_[aside:, aside:]
+    components[rest] = independent_rotation(white[:, aside:], seed)
+    del white
+    turn[rest] = _nearest_orthogonal((components * sizes)[rest])
+    rotation, spread = turn @ directions, np.linalg.norm(turn * sizes, axis=1)
+    values = (rotation / spread[:, None]).astype(np.float32) @ centred.T
+    signs = _leaning(values)[:, None]
+    values *= signs
     top = top_of_columns(values.T, min(TOP_WORDS, max(2, len(vectors) // 10)))
-    profiles = unit_rows(np.stack([unit_rows(vectors[rows]).mean(axis=0) for rows in top]))
-    mixing = values @ centred / len(vectors)
-    explained = np.square(mixing, dtype=float).sum() / np.square(root_mean_square(centred)).sum()
-    kept, heights = min(1.0, round(float(explained), 4)), np.take_along_axis(values, top, axis=1)
-    return Fit(mean, unmixing, kept, mixing, top, heights, profiles)
+    kept = np.square(sizes).sum() / np.square(root_mean_square(centred)).sum()
+    return Fit(
+        mean=mean,
+        rotation=(signs * rotation).astype(np.float32),
+        spread=spread.astype(np.float32),
+        whitening=(signs * (components / sizes) @ directions).astype(np.float32),
+        dominant=aside,
+        variance_kept=min(1.0, round(float(kept), 4)),
+        top=top,
+        heights=np.take_along_axis(values, top, axis=1),
+        profiles=unit_rows(np.stack([unit_rows(vectors[rows]).mean(axis=0) for rows in top])),
+    )
+
+
+def _leaning(values: np.ndarray) -> np.ndarray:
+    """The sign of each row's skew."""
+    return np.where(np.einsum("ij,ij,ij->i", values, values, values) < 0, -1, 1).astype(np.int8)
+
+
+def count_dominant(variances: np.ndarray) -> int:
+    """How many leading principal directions are so large that they would leak into every axis."""
+    remaining = np.cumsum(variances[::-1])[::-1]
+    least = np.maximum(DOMINANT_SHARE * remaining, DOMINANT_RATIO * np.median(variances))
+    return int(np.argmin(variances > least))
 
 
 def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Layout:
@@ -80,30 +123,38 @@ def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Layout:
 
 
 def fit_axes(vectors: np.ndarray, seed: int = 0) -> Basis:
-    """Independent axes of these vectors (one row each), with `.transform` and `.layout`."""
+    """Readable axes of these vectors (one row each), with `.transform` and `.layout`."""
     found = fit(as_matrix(vectors), seed)
     return found.basis(lay_out(found, seed), [])
 
 
-def whitening(centred: np.ndarray, seed: int, count: int | None = None) -> np.ndarray:
-    """One row per direction in which the words vary, or the `count` in which they vary most.
+def principal_directions(
+    vectors: np.ndarray, seed: int, count: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Orthonormal rows along which the vectors vary, and their standard deviations, largest first.
 
-    Dimensions are standardised first, so that one huge dimension cannot drown the others.
+    Which directions count is judged on standardised dimensions, so that one huge dimension cannot
+    drown the others.
     """
-    width, varies = centred.shape[1], np.ptp(centred, axis=0) > 0
-    if not varies.any():
+    std = divisor(vectors)
+    width, live = len(std), np.isfinite(std)
+    if not live.any():
         raise ShadowsError("All the vectors are the same, so they have no axes. Check them.")
-    scales = 1 / np.where(varies, root_mean_square(centred), np.inf)
     count = count or (width if width <= WIDEST_KEPT_WHOLE else AXES_OF_WIDER)
-    if count >= width:
-        kept = np.diag(scales)
-        covariance = _exact_covariance(centred) * np.outer(scales, scales)
+    if count >= live.sum():
+        kept, covariance = np.eye(width)[live], _exact_covariance(vectors)[np.ix_(live, live)]
     else:
-        kept = unit_rows(leading_factor(moments(centred).correlation(), count, seed).T) * scales
-        covariance = _exact_covariance(centred @ kept.T.astype(np.float32))
-    variances, directions = np.linalg.eigh(covariance)
+        factor = leading_factor(moments(vectors).correlation(), count, seed)
+        weights = np.square(factor).sum(axis=0)
+        factor = factor[:, weights > ROUNDING * weights.max()] * np.where(live, std, 0)[:, None]
+        kept = np.linalg.qr(factor)[0].T
+        covariance = _exact_covariance(vectors @ kept.T.astype(np.float32))
+    std = np.sqrt(np.diag(covariance))
+    variances, directions = np.linalg.eigh(covariance / np.outer(std, std))
     real = variances > SMALLEST_VARIANCE * variances[-1]
-    return ((directions[:, real] / np.sqrt(variances[real])).T @ kept).astype(np.float32)
+    factor = std[:, None] * directions[:, real] * np.sqrt(variances[real])
+    directions, sizes, _ = np.linalg.svd(factor, full_matrices=False)
+    return directions.T @ kept, sizes
 
 
 def _exact_covariance(values: np.ndarray) -> np.ndarray:
@@ -128,9 +179,10 @@ def independent_rotation(white: np.ndarray, seed: int) -> np.ndarray:
     )
     for _ in range(int(rounds)):
         pull, slope = np.zeros((width, width)), np.zeros(width)
+        single = rotation.T.astype(np.float32)
         for start in range(0, count, CHUNK_ROWS):
             chunk = white[start : start + CHUNK_ROWS]
-            tails = chunk @ rotation.T
+            tails = chunk @ single
             slope += 2 * np.maximum(tails, 0, out=tails).sum(axis=0)
             pull += np.square(tails, out=tails).T @ chunk
         previous, rotation = rotation, _nearest_orthogonal(pull - slope[:, None] * rotation)
@@ -141,4 +193,4 @@ def independent_rotation(white: np.ndarray, seed: int) -> np.ndarray:
 
 def _nearest_orthogonal(matrix: np.ndarray) -> np.ndarray:
     left, _, right = np.linalg.svd(matrix)
-    return (left @ right).astype(np.float32)
+    return left @ right

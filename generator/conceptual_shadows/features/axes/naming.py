@@ -100,7 +100,7 @@ def name_axes(fit: Fit, items: Items, taxonomy: Taxonomy | None, seed: int) -> N
     core = fit.top[:, : np.clip(per_axis, FEWEST_CORE_WORDS, CORE_WORDS)]
     centred = items.vectors - fit.mean
     scores = coherence(centred, core)
-    control = noise_coherence(fit.mixing, len(centred), core.shape[1], seed)
+    control = noise_coherence(np.linalg.pinv(fit.whitening).T, len(centred), core.shape[1], seed)
     threshold = control + (TOPIC_MARGIN + 1 / core.shape[1]) * (1 - control)
     evidence: list[Evidence | None] = [None] * len(core)
     if taxonomy:

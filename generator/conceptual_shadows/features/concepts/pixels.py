@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptual_shadows.core.neighbours import top_indices
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import moments, rank_scores
+from conceptual_shadows.core.statistics import divisor, moments, rank_scores
 from conceptual_shadows.features.concepts import recognition
 from conceptual_shadows.features.concepts.membership import Membership
 from conceptual_shadows.features.concepts.recognition import Discriminant, Recognition
@@ -79,7 +79,7 @@ def study_pixels(pool: Pool, concepts: Sequence[Membership], seed: int) -> list[
                 effects, threshold = shadow / std, shuffler.threshold(len(concept.rows))
             else:
                 both = pool.values[np.concatenate([concept.rows, concept.rivals])]
-                centre, spread = both.mean(axis=0, dtype=float), _usable(both, both.std(axis=0))
+                centre, spread = both.mean(axis=0, dtype=float), divisor(both)
                 effects = shadow / spread
                 threshold = Shuffler(both, centre, spread, seed).threshold(len(concept.rows))
             members = _sample(concept.rows, recognition.MOST_MEMBERS, rng)
@@ -96,12 +96,7 @@ def study_pixels(pool: Pool, concepts: Sequence[Membership], seed: int) -> list[
 
 def _spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     summary = moments(values)
-    return summary.mean, _usable(values, summary.std), summary.correlation()
-
-
-def _usable(values: np.ndarray, std: np.ndarray) -> np.ndarray:
-    """Dividing by this gives a constant pixel no effect."""
-    return np.where(np.ptp(values, axis=0) > 0, std, np.inf)
+    return summary.mean, summary.divisor, summary.correlation()
 
 
 def _sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:

@@ -91,9 +91,9 @@ class Explorer:
 def explore(
     items: Items, bases: Mapping[str, Basis], ties: Mapping[str, np.ndarray], max_words: int
 ) -> Explorer:
-    """`ties` says how alike each two pixels are, for a basis in which they do not correlate."""
+    """`ties` says how alike each two pixels are, for a basis in which correlation says little."""
     summary, covered = moments(items.vectors), items.first(max_words)
-    vectors = quantise(covered.vectors, summary.mean, summary.std)
+    vectors = quantise(covered.vectors, summary.mean, np.nan_to_num(summary.divisor, posinf=0))
     sample = slice(None, None, max(1, len(covered) // ROUNDING_SAMPLE))
     errors = vectors.restore(sample) - covered.vectors[sample]
     viewed, rounding = {}, {}
@@ -102,7 +102,7 @@ def explore(
         values = columns(basis.encode(items.vectors))
         views = make_views(values, partial(both_ends, items), similarity, basis.names)
         # Standardised pixels are all of one size, so their highest values stand for them.
-        sizes = summary.rms if basis.unmixing is None else np.array([v.span[1] for v in views])
+        sizes = summary.rms if basis.rotation is None else np.array([v.span[1] for v in views])
         viewed[name] = BasisViews(basis.layout, basis.scale, sizes, views)
         rounding[name] = float(np.sqrt(np.mean(basis.encode_difference(errors) ** 2)))
     rows = covered.rows(example_words(covered, EXAMPLES) or covered.labels[:1])

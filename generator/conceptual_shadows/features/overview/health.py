@@ -8,7 +8,7 @@ from conceptual_shadows.core.embeddings import Embeddings, row_hashes
 from conceptual_shadows.core.examples import MissingWord, report_missing
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import find_outliers, median_rms, root_mean_square
+from conceptual_shadows.core.statistics import divisor, find_outliers, median_rms, root_mean_square
 
 CHUNK_CELLS = 1 << 20
 HINTS = 5  # each searches the whole table for near spellings
@@ -81,7 +81,7 @@ def check_health(embeddings: Embeddings, items: Items) -> Overview:
         shared_rows=len(embeddings) - len(rows),
         duplicate_rows=int(np.count_nonzero(hashes)) - len(np.unique(hashes[hashes != 0])),
         repeated_words=embeddings.repeated_words,
-        constant_dimensions=np.flatnonzero(vectors.min(axis=0) == vectors.max(axis=0)).tolist(),
+        constant_dimensions=np.flatnonzero(np.isinf(divisor(vectors))).tolist(),
         rms=rms,
         median_rms=median_rms(rms),
         outliers=outliers,

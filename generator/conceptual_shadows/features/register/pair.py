@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.core.neighbours import top_indices
-from conceptual_shadows.core.statistics import auc
+from conceptual_shadows.core.statistics import auc, divisor, standardised
 
 FOLDS = 5
 SHUFFLES = 199
@@ -48,7 +48,7 @@ def find_pair(formal: np.ndarray, informal: np.ndarray, seed: int) -> PairTest:
         true = np.broadcast_to(effects[0], effects.shape)
         anywhere = rng.integers(values.shape[1], size=best.shape)
         random_aucs.append(auc(_pair_scores(values[test], true, anywhere), is_formal[None, test]))
-        direction = effects[0] / np.maximum(values[train].std(axis=0), 1e-30)
+        direction = effects[0] / divisor(values[train])
         full_aucs.append(auc((values[test] @ direction)[None], is_formal[None, test]))
     held_out, *shuffled = np.mean(aucs, axis=0)
 
@@ -77,14 +77,9 @@ def find_pair(formal: np.ndarray, informal: np.ndarray, seed: int) -> PairTest:
 
 def correlations(values: np.ndarray, labelings: np.ndarray) -> np.ndarray:
     """Labelings x dimensions. Zero where either is constant."""
-    return _standardised(labelings.T.astype(float)).T @ _standardised(values) / len(values)
+    return standardised(labelings.T.astype(float)).T @ standardised(values) / len(values)
 
 
 def _pair_scores(values: np.ndarray, effects: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     signs = np.sign(np.take_along_axis(effects, pairs, axis=1))
     return np.einsum("wlp,lp->lw", values[:, pairs], signs)
-
-
-def _standardised(columns: np.ndarray) -> np.ndarray:
-    spread = columns.std(axis=0)
-    return (columns - columns.mean(axis=0)) / np.where(spread > 1e-12, spread, np.inf)
