@@ -16,8 +16,22 @@ Labels = Annotated[
     Path | None,
     typer.Option("--labels", metavar="FILE", help="The word of each row, for a bare matrix."),
 ]
+WordColumn = Annotated[
+    str | None,
+    typer.Option("--word-column", metavar="COLUMN", help="A table's words, if it leaves a choice."),
+]
+VectorColumn = Annotated[
+    str | None,
+    typer.Option("--vector-column", metavar="COLUMN", help="Its vectors: NAME, FIRST:LAST or d*."),
+]
 TaggerSpec = Annotated[
     str | None, typer.Option("--tagger", metavar="SPEC", help="A spaCy pipeline or hf:MODEL.")
 ]
 Out = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The project's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def embedding_flags(*values: object) -> dict[str, object]:
+    """The settings that SPEC, --labels, --word-column and --vector-column stand for."""
+    names = ("source", "labels", "word_column", "vector_column")
+    return {f"embeddings.{name}": value for name, value in zip(names, values, strict=True)}

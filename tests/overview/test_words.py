@@ -113,3 +113,19 @@ def test_explicit_words_are_told_from_their_lookalikes():
     assert all(map(is_explicit, ["Porn", "ass-kisser", "motherfucker", "a sexy film", "##fuck"]))
     lookalikes = "class assess Essex cocktail analysis title sextant peacock grape cucumber"
     assert not any(map(is_explicit, lookalikes.split()))
+
+
+def test_an_alphabetical_vocabulary_is_sampled_evenly_at_the_limit():
+    words = [a + b + c for a in "abcdefghij" for b in "abcdefghij" for c in "abcdefghij"]
+    table = np.random.default_rng(0).normal(size=(2000, 4)).astype(np.float32)
+    table[1] = table[0]
+
+    def chosen(words):
+        return choose_words(Embeddings("x", words, table[: len(words)]), set, max_words=100)
+
+    both_cases = chosen(words + [word.capitalize() for word in words])
+    assert {word[0] for word in both_cases.labels} == set("abcdefghijABCDEFGHIJ")
+    assert (len(both_cases), both_cases.aliases) == (100, {"aab": 0})
+    assert both_cases.selection.sampled and both_cases.selection.capped
+    by_count = [word for count in range(40) for word in words[count::40]]  # ties are in order
+    assert chosen(by_count).labels == by_count[:1] + by_count[2:101]

@@ -19,6 +19,7 @@ class Selection:
     source_size: int = 0  # with or without a vector
     capped: bool = False
     missing: list[str] = field(default_factory=list, repr=False)  # from the user's list
+    sampled: bool = False  # evenly at the limit, because the order is alphabetical
 
 
 @dataclass(frozen=True, eq=False)

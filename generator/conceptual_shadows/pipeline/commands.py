@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from conceptual_shadows.options import Config, EmbeddingsSpec, Labels, Out, TaggerSpec
+from conceptual_shadows.options import (
+    Config,
+    EmbeddingsSpec,
+    Labels,
+    Out,
+    TaggerSpec,
+    VectorColumn,
+    WordColumn,
+    embedding_flags,
+)
 
 Only = Annotated[
     str | None,
@@ -22,6 +31,8 @@ def build(
     config: Config = None,
     embeddings: EmbeddingsSpec = None,
     labels: Labels = None,
+    word_column: WordColumn = None,
+    vector_column: VectorColumn = None,
     tagger: TaggerSpec = None,
     only: Only = None,
     out: Out = None,
@@ -29,7 +40,8 @@ def build(
     """Build the report and its site."""
     from conceptual_shadows.pipeline.build import build as build_project
 
-    flags = {"embeddings.source": embeddings, "embeddings.labels": labels, "tagger.source": tagger}
+    flags = embedding_flags(embeddings, labels, word_column, vector_column)
+    flags["tagger.source"] = tagger
     sections = (only or "").lower().replace(",", " ").split() or None
     build_project(out, config, flags, sections, tell=print)
 

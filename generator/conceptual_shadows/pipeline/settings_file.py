@@ -15,6 +15,7 @@ from conceptual_shadows.storage import staged
 
 EXTENDS = "extends"
 SOURCE, LABELS = "embeddings.source", "embeddings.labels"
+WITH_SOURCE = (LABELS, "embeddings.word_column", "embeddings.vector_column")
 MAX_SETTINGS_BYTES = 1 << 22
 
 Values = dict[str, Any]  # by dotted name, such as "embeddings.source", with absolute paths
@@ -82,9 +83,9 @@ def nested(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def overlay(weaker: Values, stronger: Values) -> Values:
-    """Labels belong to the matrix that they came with, so they go when it is replaced."""
+    """Labels and columns belong to the file that they came with, so they go when it is replaced."""
     swapped = SOURCE in weaker and stronger.get(SOURCE, weaker[SOURCE]) != weaker[SOURCE]
-    return {key: v for key, v in weaker.items() if not (swapped and key == LABELS)} | stronger
+    return {key: v for key, v in weaker.items() if not (swapped and key in WITH_SOURCE)} | stronger
 
 
 def relative(path: Path, folder: Path) -> str:

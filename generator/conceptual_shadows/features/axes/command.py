@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from conceptual_shadows.options import Config, EmbeddingsSpec, Json, Labels
+from conceptual_shadows.options import (
+    Config,
+    EmbeddingsSpec,
+    Json,
+    Labels,
+    VectorColumn,
+    WordColumn,
+    embedding_flags,
+)
 
 if TYPE_CHECKING:
     from conceptual_shadows.render.picture import Shadows
@@ -25,6 +33,8 @@ def word(
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help=WORDS_HELP)],
     embeddings: EmbeddingsSpec = None,
     labels: Labels = None,
+    word_column: WordColumn = None,
+    vector_column: VectorColumn = None,
     config: Config = None,
     png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a picture.")] = None,
     json: Json = False,
@@ -37,7 +47,7 @@ def word(
     from conceptual_shadows.space import Space
 
     settings = current_settings(
-        config, {"embeddings.source": embeddings, "embeddings.labels": labels}
+        config, embedding_flags(embeddings, labels, word_column, vector_column)
     )
     found = Space(settings).shadows(*words)
     if png:

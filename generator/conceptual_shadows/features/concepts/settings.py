@@ -36,9 +36,10 @@ class ConceptSettings(SettingsTable):
         if len(given) != 1:
             found = f"has {' and '.join(given)}" if given else "names no words"
             raise ValueError(f"this concept {found}. Give exactly one of: {', '.join(SOURCES)}.")
-        options = self.word_column, self.rating_column, self.reverse or None
-        if self.ratings is None and any(option is not None for option in options):
-            raise ValueError("word_column, rating_column and reverse need `ratings`. Remove them.")
+        if self.ratings is None and (self.rating_column is not None or self.reverse):
+            raise ValueError("rating_column and reverse need `ratings`. Remove them.")
+        if self.word_column is not None and self.ratings is None and self.words is None:
+            raise ValueError("word_column needs a file as `words` or `ratings`. Remove it.")
         if self.ratings is not None and self.against:
             raise ValueError("ratings already contrast high with low. Remove `against`.")
         return self

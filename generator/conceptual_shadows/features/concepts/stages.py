@@ -66,6 +66,8 @@ def draw_concept(
 def define(entry: ConceptSettings) -> Definition:
     """An entry of the settings, with its files read and a name."""
     words, ratings = entry.words, entry.ratings
+    if isinstance(words, Path):
+        words = read_words(words, entry.word_column, "word_column = {} in the concept's entry")
     if isinstance(ratings, Path):
         ratings = read_ratings(ratings, entry.word_column, entry.rating_column)
     if ratings and entry.reverse:
@@ -73,7 +75,7 @@ def define(entry: ConceptSettings) -> Definition:
     return Definition(
         name=entry.name or _default_name(entry),
         wordnet=entry.wordnet,
-        words=read_words(words) if isinstance(words, Path) else words and [*map(str.strip, words)],
+        words=words and [*map(str.strip, words)],
         ratings=ratings,
         all_of=entry.all_of,
         any_of=entry.any_of,

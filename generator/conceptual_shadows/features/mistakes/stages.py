@@ -26,16 +26,26 @@ treebank = corpus("treebank")
 
 
 @stage(store=False)
+def own_corpus(
+    tagger: Tagger = use(tagger),
+    file: Path | None = setting("errors.corpus"),
+    column: str | None = setting("errors.column"),
+    words: str | int | None = setting("errors.word_column"),
+    sentences: str | int | None = setting("errors.sentence_column"),
+) -> Corpus | None:
+    return searchable.own_corpus(file, tagger, column, words, sentences) if file else None
+
+
+@stage(store=False)
 def corpora(
     tagger: Tagger = use(tagger),
-    own: Path | None = setting("errors.corpus"),
-    column: str | None = setting("errors.column"),
+    own: Corpus | None = use(own_corpus),
     quotable: bool = setting("errors.sentences"),
     treebank: Callable[[], Path] = lazily(treebank),
     brown: Callable[[], Path] = lazily(corpus("brown")),
 ) -> list[Corpus]:
     """Where contrasts are looked for."""
-    found = contrast_corpora(tagger, own, column, treebank, brown)
+    found = contrast_corpora(tagger, own, treebank, brown)
     return [
         replace(each, quotable=quotable, own=bool(own) and place == 0)
         for place, each in enumerate(found)
@@ -58,12 +68,11 @@ def explain_token(
 @stage(store=False)
 def gold_corpus(
     tagger: Tagger = use(tagger),
-    file: Path | None = setting("errors.corpus"),
-    column: str | None = setting("errors.column"),
+    own: Corpus | None = use(own_corpus),
     treebank: Callable[[], Path] = lazily(treebank),
 ) -> Corpus:
-    if file:
-        return searchable.own_corpus(file, tagger, column)
+    if own:
+        return own
     if not searchable.uses_penn_tags(tagger):
         raise NotApplicableError(
             f"The default corpus is English with Penn Treebank tags, which {tagger.name} does not "

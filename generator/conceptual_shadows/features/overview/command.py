@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from conceptual_shadows.options import SPEC_HELP, Config, Json, Labels
+from conceptual_shadows.options import (
+    SPEC_HELP,
+    Config,
+    Json,
+    Labels,
+    VectorColumn,
+    WordColumn,
+    embedding_flags,
+)
 
 if TYPE_CHECKING:
     from conceptual_shadows.features.overview.health import Overview
@@ -17,6 +25,8 @@ def register(app: typer.Typer) -> None:
 def inspect(
     spec: Annotated[str, typer.Argument(metavar="SPEC", help=SPEC_HELP)],
     labels: Labels = None,
+    word_column: WordColumn = None,
+    vector_column: VectorColumn = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -26,7 +36,7 @@ def inspect(
     from conceptual_shadows.render.data_files import plain, to_json
     from conceptual_shadows.space import Space
 
-    settings = current_settings(config, {"embeddings.source": spec, "embeddings.labels": labels})
+    settings = current_settings(config, embedding_flags(spec, labels, word_column, vector_column))
     facts = Space(settings).get(study)
     if json:
         counts = {"words": facts.total_words, "analysed_words": facts.words}

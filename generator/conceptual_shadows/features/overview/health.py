@@ -35,6 +35,7 @@ class Overview:
     candidates: int
     source_size: int
     capped: bool
+    sampled: bool
     english: bool
     is_paper: bool
     aliases: int
@@ -69,6 +70,7 @@ def check_health(embeddings: Embeddings, items: Items) -> Overview:
         candidates=items.selection.candidates,
         source_size=items.selection.source_size,
         capped=items.selection.capped,
+        sampled=items.selection.sampled,
         english=items.english,
         is_paper=bool(items.lexicon and items.lexicon.is_paper),
         aliases=len(items.aliases),

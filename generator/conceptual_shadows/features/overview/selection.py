@@ -1,7 +1,7 @@
 """Choosing the words that a report analyses."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 import numpy as np
@@ -50,7 +50,13 @@ def choose_words(
     else:
         source, size, candidates = "model", len(words), list(range(len(words)))
     limit = min(max_words, MAX_CELLS // embeddings.dimensions)
-    kept, aliases, capped = _distinct(embeddings, candidates, limit)
+    evenly = len(candidates) > limit and _is_alphabetical([words[at] for at in candidates])
+    kept, aliases, capped = _distinct(embeddings, candidates, len(candidates) if evenly else limit)
+    if sampled := len(kept) > limit:
+        picks = np.linspace(0, len(kept) - 1, limit).round().astype(int).tolist()
+        new_rows = {row: new for new, row in enumerate(picks)}
+        aliases = {word: new_rows[row] for word, row in aliases.items() if row in new_rows}
+        kept = [kept[row] for row in picks]
     if len(kept) < MIN_WORDS:
         among = " among the listed words" if listed is not None else ""
         raise ShadowsError(
@@ -65,7 +71,20 @@ def choose_words(
         columns={"context": [contexts[at] for at in kept]} if contexts else {},
         aliases=aliases,
         lexicon=Lexicon(english, is_paper_table(embeddings)),
-        selection=Selection(source, len(candidates), size, capped, missing),
+        selection=Selection(source, len(candidates), size, capped or sampled, missing, sampled),
+    )
+
+
+def _is_alphabetical(words: list[str]) -> bool:
+    """Then the first words are not the common ones.
+
+    Words far apart are compared, since a list by frequency may have its ties in this order.
+    """
+    letters = list(filter(str.isalpha, words))
+    spread = letters[:: len(letters) // 200 + 1]
+    return len(spread) >= 20 and any(
+        sum(key(a) > key(b) for a, b in pairwise(spread)) <= max(2, len(spread) // 25)
+        for key in (str, str.casefold)
     )
 
 

@@ -28,9 +28,11 @@ def embeddings_identity(spec: str = setting("embeddings.source")) -> Provenance:
 def embeddings(
     spec: str = setting("embeddings.source"),
     labels: Path | None = setting("embeddings.labels"),
+    word_column: str | int | None = setting("embeddings.word_column"),
+    vector_column: str | int | None = setting("embeddings.vector_column"),
     identity: Provenance = use(embeddings_identity),
 ) -> Embeddings:
-    return load_embeddings(spec, labels)
+    return load_embeddings(spec, labels, word_column, vector_column)
 
 
 @stage("Reading WordNet")
@@ -43,9 +45,12 @@ def items(
     embeddings: Embeddings = use(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
     word_list: Path | None = setting("embeddings.words"),
+    column: str | int | None = setting("embeddings.list_column"),
     max_words: int = setting("embeddings.max_words"),
 ) -> Items:
-    listed = read_words(word_list) if word_list else None
+    listed = (
+        read_words(word_list, column, "list_column = {} under [embeddings]") if word_list else None
+    )
     return choose_words(embeddings, lambda: set(taxonomy().lemmas), listed, max_words)
 
 

@@ -28,10 +28,22 @@ CHUNK_CELLS = 1 << 21  # tokens x dimensions or labels
 BROWN_TOKENS = 192_000  # roughly, for the progress bar
 TRANSFORMER_TOKENS = 20_000
 
+CorpusColumns = tuple[str | int | None, str | int | None]  # of the words and the sentence numbers
 
-def _sentences(tagger: Tagger, file: Path | None, brown: Callable[[], Path]) -> Iterator[Sentence]:
+
+@stage(store=False)
+def corpus_columns(
+    words: str | int | None = setting("pos.word_column"),
+    sentences: str | int | None = setting("pos.sentence_column"),
+) -> CorpusColumns:
+    return words, sentences
+
+
+def _sentences(
+    tagger: Tagger, file: Path | None, columns: CorpusColumns, brown: Callable[[], Path]
+) -> Iterator[Sentence]:
     if file:
-        return iter(read_corpus(file, tagger.head.labels, tagger.tokenize))
+        return read_corpus(file, tagger.head.labels, tagger.tokenize, None, *columns, gold=False)
     if tagger.language not in (None, "en"):
         raise NotApplicableError(
             f"{tagger.name} is for the language '{tagger.language}', and the default corpus is "
@@ -44,11 +56,12 @@ def _sentences(tagger: Tagger, file: Path | None, brown: Callable[[], Path]) -> 
 def prototypes(
     tagger: Tagger = use(tagger),
     file: Path | None = setting("pos.corpus"),
+    columns: CorpusColumns = use(corpus_columns),
     brown: Callable[[], Path] = lazily(corpus("brown")),
     max_tokens: int | None = setting("pos.max_tokens"),
     seed: int = setting("seed"),
 ) -> Prototypes:
-    sentences, transformer = _sentences(tagger, file, brown), tagger.kind == "transformer"
+    sentences, transformer = _sentences(tagger, file, columns, brown), tagger.kind == "transformer"
     limit = max_tokens or (TRANSFORMER_TOKENS if transformer else None)
     total = limit if file else min(limit or BROWN_TOKENS, BROWN_TOKENS)
     tally = tally_corpus(tagger, up_to(sentences, limit) if limit else sentences, total)
@@ -72,9 +85,10 @@ def publishable_words(
     found: Prototypes = use(prototypes),
     tagger: Tagger = use(tagger),
     file: Path | None = setting("pos.corpus"),
+    columns: CorpusColumns = use(corpus_columns),
     brown: Callable[[], Path] = lazily(corpus("brown")),
 ) -> CommonWords:
-    tagged = up_to(_sentences(tagger, file, brown), found.tokens_read)
+    tagged = up_to(_sentences(tagger, file, columns, brown), found.tokens_read)
     return common_words(map(words_outside_addresses, tagged))
 
 

@@ -8,6 +8,7 @@ class RegisterSettings(SettingsTable):
 
     formal: list[str] | InputPath | None = None
     informal: list[str] | InputPath | None = None
+    word_column: str | int | None = None  # where those files are tables
     swaps: list[str] | None = Field(default=None, min_length=1, max_length=100)
 
 

@@ -19,7 +19,9 @@ def study(
     seed: int = setting("seed"),
 ) -> RegisterStudy:
     formal, informal = (
-        read_words(words) if isinstance(words, Path) else words
+        read_words(words, settings.word_column, "word_column = {} under [register]")
+        if isinstance(words, Path)
+        else words
         for words in (settings.formal, settings.informal)
     )
     return study_register(embeddings, items, formal, informal, settings.swaps, seed)

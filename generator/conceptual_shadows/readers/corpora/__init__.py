@@ -24,15 +24,18 @@ def read_corpus(
     column: str | None = None,
     word_column: Choice = None,
     sentence_column: Choice = None,
+    gold: bool = True,
 ) -> Iterator[Sentence]:
     """The sentences of a file, or of every file in a folder. The content decides the format.
 
     Of the file's columns of tags, the one that suits the tagger's `labels` is read, unless
-    `column` names one. Plain text is split by `tokenize`, and its sentences have no tags.
+    `column` names one or `gold` is false. Plain text is split by `tokenize`, and has no tags.
     """
     empty = True
     for file in _files(path):
         annotated = _read(file, labels, tokenize, word_column, sentence_column)
+        if not gold:
+            annotated = (Annotated(each.words, each.spaces) for each in annotated)
         for sentence in with_gold_tags(annotated, file, labels, column):
             empty = False
             yield sentence

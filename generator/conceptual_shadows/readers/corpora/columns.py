@@ -24,10 +24,10 @@ from conceptual_shadows.readers.delimited import is_badly_quoted
 from conceptual_shadows.readers.roles import Choice, Column, Role, candidates, check_varied, choose
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
-WORDS = Role("words", "word_column = {}", ["words?|tokens?|form", "text"], bool)
+WORDS = Role("words", "word_column = {} beside `corpus`", ["words?|tokens?|form", "text"], bool)
 SENTENCES = Role(
     "sentence numbers",
-    "sentence_column = {}",
+    "sentence_column = {} beside `corpus`",
     ["sent(ence)?(id|idx|index|no|nr|num|number)?"],
     bool,
     lambda column: False,

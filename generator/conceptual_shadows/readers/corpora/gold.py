@@ -24,7 +24,7 @@ NO_TAG = ("", "_")
 # The Penn Treebank's own files write brackets, and some corpora quotes, in both ways.
 SPELLINGS = {"(": "-LRB-", ")": "-RRB-", "-lrb-": "(", "-rrb-": ")", '"': "''"}
 _TAG_LIKE = re.compile(r"[A-Z][A-Z\d$|+*(.,=:_-]*|-[A-Z]+-|[BIES]-\w+|[^\w\s]{1,2}")
-GOLD = Role("gold tags", "column = {}", ["gold.*", "xpos|pos|tags?|postag"], bool)
+GOLD = Role("gold tags", "column = {} under [errors]", ["gold.*", "xpos|pos|tags?|postag"], bool)
 
 
 @dataclass(frozen=True)

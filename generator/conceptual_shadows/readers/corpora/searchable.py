@@ -8,6 +8,7 @@ from conceptual_shadows.core.texts import Corpus, Sentence
 from conceptual_shadows.readers.corpora import read_corpus
 from conceptual_shadows.readers.corpora.gold import spellings
 from conceptual_shadows.readers.nltk_corpora import Tagged, tagged_brown, tagged_treebank
+from conceptual_shadows.readers.roles import Choice
 from conceptual_shadows.readers.taggers import Tagger
 
 TREEBANK = "NLTK's Penn Treebank sample"
@@ -19,11 +20,13 @@ def uses_penn_tags(tagger: Tagger) -> bool:
     return set(tagger.head.labels) >= PENN_TAGS and tagger.language in ("en", None)
 
 
-def own_corpus(path: Path, tagger: Tagger, column: str | None) -> Corpus:
-    def sentences(words: Collection[str]) -> Iterator[Sentence]:
-        return read_corpus(path, tagger.head.labels, tagger.tokenize, column)
-
-    return Corpus(path.name, sentences)
+def own_corpus(
+    path: Path, tagger: Tagger, column: str | None, words: Choice = None, sentences: Choice = None
+) -> Corpus:
+    labels, tokenize = tagger.head.labels, tagger.tokenize
+    return Corpus(
+        path.name, lambda _: read_corpus(path, labels, tokenize, column, words, sentences)
+    )
 
 
 def treebank_corpus(folder: Callable[[], Path], tagger: Tagger) -> Corpus:
@@ -50,13 +53,12 @@ def _nltk_corpus(name: str, read: Callable[[], list[Tagged]], tagger: Tagger) ->
 
 def contrast_corpora(
     tagger: Tagger,
-    own: Path | None,
-    column: str | None,
+    own: Corpus | None,
     treebank: Callable[[], Path],
     brown: Callable[[], Path],
 ) -> list[Corpus]:
     """An NLTK corpus's folder is asked for, and so downloaded, only if that corpus is searched."""
-    corpora = [own_corpus(own, tagger, column)] if own else []
+    corpora = [own] if own else []
     if uses_penn_tags(tagger):
         corpora.append(treebank_corpus(treebank, tagger))
         corpora.append(brown_corpus(brown, tagger))

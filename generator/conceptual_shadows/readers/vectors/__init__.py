@@ -41,7 +41,7 @@ def load_embeddings(
         if source.kind == "model":
             return input_table.load(source.place, word_file, word_column)
         if source.kind == "pipeline":
-            return pipeline.load(source.place, word_file)
+            return pipeline.load(source.place, word_file, word_column)
         return vector_file.load(_existing_file(source.place), word_file, word_column, vector_column)
 
 

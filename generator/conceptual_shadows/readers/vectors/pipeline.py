@@ -12,6 +12,7 @@ from conceptual_shadows.progress import say
 from conceptual_shadows.readers.downloads import pipeline_folder
 from conceptual_shadows.readers.files import damaged, expecting, read_json
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.vectors import tabular
 from conceptual_shadows.readers.vectors.rows import MAX_NGRAM, Rows, check_limits, not_finite
 from conceptual_shadows.readers.word_lists import read_words
 from conceptual_shadows.storage import content_hash, digest
@@ -26,13 +27,13 @@ def identify(spec: str) -> Provenance:
     return Provenance("embeddings", name, version, digest(language, content_hash(folder / "vocab")))
 
 
-def load(spec: str, labels: Path | None) -> Embeddings:
+def load(spec: str, labels: Path | None, column: str | int | None = None) -> Embeddings:
     folder = pipeline_folder(spec)
     name, language, _ = _describe(folder)
     vocab = folder / "vocab"
     vectors = _read_vectors(vocab, name)
     if vectors.mode == "floret":
-        return _floret_rows(vocab, vectors, labels).finish(name, language)
+        return _floret_rows(vocab, vectors, labels, column).finish(name, language)
     if labels:
         say(f"{name} has its own words, so {labels.name} is not used.")
     words, rows = _words_and_rows(vocab, vectors)
@@ -88,10 +89,10 @@ def _words_and_rows(vocab: Path, vectors: Any) -> tuple[list[str], np.ndarray]:
     return words, rows
 
 
-def _floret_rows(vocab: Path, vectors: Any, labels: Path | None) -> Rows:
+def _floret_rows(vocab: Path, vectors: Any, labels: Path | None, column: str | int | None) -> Rows:
     """Floret stores n-grams and no words, so vectors are made for a list of words."""
     if labels:
-        words = read_words(labels)
+        words = read_words(labels, column, tabular.WORDS.setting)
     else:
         strings = [string for string in vectors.strings if string.replace("-", "").isalpha()]
         words = sorted(strings, key=lambda word: not word.islower())
