@@ -27,7 +27,7 @@ def read_ratings(
     path: Path, word_column: Choice = None, rating_column: Choice = None
 ) -> dict[str, float]:
     """Each word's rating: the mean, if it is rated twice."""
-    table = open_table(path).whole()
+    table = open_table(path, word_column, rating_column).whole()
     words = table.choose(WORDS, word_column)
     role = RATINGS if table.has_header else _by_position(table, words)
     values = table.choose(role, rating_column, [words])

@@ -86,7 +86,8 @@ VOTES = Role(
 
 def read_scored_texts(path: Path, columns: Columns) -> ScoredTexts:
     labelled = not path.is_dir() and re.match(rb"(\xef\xbb\xbf)?\s*__label__", opening(path))
-    table = (_fasttext_lines(path) if labelled else open_table(path)).whole()
+    given = columns.text, columns.score, columns.total
+    table = (_fasttext_lines(path) if labelled else open_table(path, *given)).whole()
     if len(table.columns) < 2:
         raise ShadowsError(
             f"{path}: has one column, and needs two: a text and a score. Separate them with a "

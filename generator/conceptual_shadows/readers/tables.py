@@ -1,6 +1,6 @@
 """The one reader of tables: CSV and its kin, JSON, JSON Lines, Parquet and folders of Parquet.
 
-table = open_table(path)                           # reads only the first rows
+table = open_table(path, setting)                  # reads only the first rows
 text = table.choose(role, setting)                 # see roles.py
 for vectors in table.matrices([column]): ...       # float32, a batch at a time
 table.read(other_columns)                          # a typed Arrow table
@@ -193,8 +193,11 @@ class Table:
         return False
 
 
-def open_table(path: str | Path, header: bool | None = None) -> Table:
-    """The content tells the format. `header` says whether a text file has one, if that is known."""
+def open_table(path: str | Path, *settings: Choice, header: bool | None = None) -> Table:
+    """The content tells the format, and whether a text file has a header, unless `header` does.
+
+    A first row is a header, too, if one of the user's `settings` names a cell of it.
+    """
     path = Path(path)
     with _parsing(path):
         if path.is_dir() or is_parquet(start := opening(path)):
@@ -208,6 +211,10 @@ def open_table(path: str | Path, header: bool | None = None) -> Table:
         columns = _sampled(table, names)
     if not columns or not columns[0].cells:
         raise ShadowsError(f"{path}: has no rows. Check the path, or save the file again.")
+    named = {roles.plain_name(setting) for setting in settings if isinstance(setting, str)}
+    firsts = {roles.plain_name(column.cells[0]) for column in columns if not column.name}
+    if table.dialect and not table.dialect.names and any(map(str.isalpha, "".join(named & firsts))):
+        return open_table(path, header=True)
     return replace(table, columns=columns)
 
 

@@ -37,7 +37,9 @@ def read_words(
     """Each word once, in order. `setting` tells the user how to choose a table's `column`."""
     path = Path(path)
     entries: Sequence[str] | None = None if column is not None else json_words(path)
-    if entries is None and (table := as_table(path, surely=column is not None)):
+    if entries is None and (
+        table := as_table(path) if column is None else open_table(path, column)
+    ):
         table, role = table.whole(), word_role(setting)
         chosen = table.choose(role, column)
         if column is None and len(set(chosen.cells)) == 1:
@@ -61,10 +63,10 @@ def read_list_text(path: Path) -> str:
     return text
 
 
-def as_table(path: Path, surely: bool = False) -> Table | None:
+def as_table(path: Path) -> Table | None:
     """None for a plain list. Commas alone make no table, since phrases hold them too."""
     start = opening(path)
-    if surely or is_parquet(start) or is_json(start):
+    if is_parquet(start) or is_json(start):
         return open_table(path)
     try:
         dialect = find_dialect(path)

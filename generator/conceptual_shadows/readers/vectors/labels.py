@@ -86,10 +86,10 @@ def _readings(path: Path, count: int, column: roles.Choice) -> Iterator[Reading]
         yield read_npy_words(path), "its array"
     elif (words := json_words(path)) is not None:
         yield _in_row_order(path, words), "its JSON"
-    elif table := as_table(path):
+    elif table := as_table(path) or (isinstance(column, str) and open_table(path, column)):
         yield _from_table(table, count, column)
     else:
-        yield from _from_lines(path, column)
+        yield from _from_lines(path, count, column)
 
 
 def _from_table(table: Table, count: int, given: roles.Choice) -> Reading:
@@ -105,14 +105,13 @@ def _from_table(table: Table, count: int, given: roles.Choice) -> Reading:
     return table.texts(column), str(column)
 
 
-def _from_lines(path: Path, column: roles.Choice) -> Iterator[Reading]:
+def _from_lines(path: Path, count: int, column: roles.Choice) -> Iterator[Reading]:
     lines = read_list_text(path).removesuffix("\n").split("\n")
     is_sheet = suffix_of(path) == ".csv"
-    if is_sheet or isinstance(column, str):
-        table = open_table(path, header=isinstance(column, str))
-        if len(table.columns) > 1 or isinstance(column, str):
-            chosen = table.choose(tabular.WORDS, column)
-            yield table.texts(chosen), str(chosen)
+    if is_sheet:
+        table = open_table(path, header=False)
+        if len(table.columns) > 1:
+            yield _from_table(table, count, column)
             return
         lines = table.texts(table.columns[0])
     filled = [line for line in lines if line.strip()]

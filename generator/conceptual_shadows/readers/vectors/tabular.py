@@ -30,7 +30,7 @@ class VectorColumns:
 
 def read_tabular(path: Path, given: VectorColumns, has_labels: bool) -> Rows:
     """With `has_labels`, there is a file of words for a table that has none."""
-    table = open_table(path)
+    table = open_table(path, given.word)
     values = _named_values(table, given.vector) if given.vector is not None else []
     word = _find_words(table, given.word, set(values), has_labels)
     values = values or _find_values(table, word)
