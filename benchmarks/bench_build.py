@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from conceptual_shadows.readers.brown import read_brown
 from conceptual_shadows.readers.downloads import corpus_folder, pipeline_folder
+from conceptual_shadows.readers.nltk_corpora import read_brown
 from harness import Figure, Usage, cold_cache, process, show, speedup
 
 PAPER_SECTIONS = "layout,register,dimensions,pos,cases,claims"

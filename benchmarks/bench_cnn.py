@@ -20,7 +20,7 @@ from conceptual_shadows.features.convolution.comparison import best_baseline, lo
 from conceptual_shadows.features.convolution.dataset import FOLDS, Dataset, Part, prepare
 from conceptual_shadows.features.convolution.network import centred, predict, sigmoid
 from conceptual_shadows.features.convolution.training import Recipe, Trainer, fit
-from conceptual_shadows.readers.reviews import read_reviews
+from conceptual_shadows.readers.nltk_corpora import read_reviews
 from harness import Figure, peak_megabytes, seconds, show, speedup
 
 MODEL = "en_core_web_lg"

@@ -15,9 +15,9 @@ from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
 from conceptual_shadows.features.mistakes.pages import _tokens_csv
 from conceptual_shadows.features.mistakes.tally import tally_corpus
-from conceptual_shadows.readers.brown import read_brown
 from conceptual_shadows.readers.corpora import read_corpus
 from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.nltk_corpora import read_brown
 from conceptual_shadows.readers.taggers import Tagger, load_tagger
 from harness import Figure, peak_megabytes, seconds, show, speedup
 

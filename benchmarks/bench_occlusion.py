@@ -10,8 +10,8 @@ import numpy as np
 
 import conceptual_shadows as cs
 from conceptual_shadows.features.pos.stages import tally_corpus
-from conceptual_shadows.readers.brown import read_brown
 from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.nltk_corpora import read_brown
 from harness import Figure, peak_megabytes, seconds, show
 
 PLAIN_TOKENS = 100

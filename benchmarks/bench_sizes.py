@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from conceptual_shadows.readers.brown import read_brown
 from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.nltk_corpora import read_brown
 from harness import Usage, cold_cache, process
 from made_up_inputs import english_words, write_matrix
 

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import conceptual_shadows as cs
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import from_places
-from conceptual_shadows.features.convolution.comparison import paired_gain, tfidf
+from conceptual_shadows.features.convolution.comparison import _models, paired_gain, tfidf
 from conceptual_shadows.features.convolution.dataset import prepare
 from conceptual_shadows.features.convolution.reading import describe_kernels
 from conceptual_shadows.features.convolution.tokens import encode
@@ -153,3 +153,14 @@ def test_transfer_describes_words_by_their_responses(trained):
         return (network.kernels @ (trained.embeddings[word] - network.centre)).max(axis=0)
 
     assert new["fox"] - new["w1"] == pytest.approx(response("fox") - response("w1"), abs=1e-4)
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+def test_the_logistic_baseline_is_penalised_by_the_inverse_of_its_setting():
+    rng = np.random.default_rng(0)
+    features, labels = rng.normal(size=(40, 3)), rng.integers(2, size=40)
+    fitted = [(c, m.fit(features, labels)) for kind, c, m in _models(True) if kind == "logistic"]
+    assert fitted
+    for c, model in fitted:  # at the optimum, the loss's gradient cancels the penalty's
+        residuals = labels - model.predict_proba(features)[:, 1]
+        assert model.coef_[0] / c == pytest.approx(residuals @ features, abs=0.01)

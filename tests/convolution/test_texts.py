@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.features.convolution.dataset import fit_scale, prepare
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, encode, tokenize
-from conceptual_shadows.readers.reviews import graded_sentences
+from conceptual_shadows.readers.nltk_corpora import graded_sentences
 from conceptual_shadows.readers.scored_texts import scored_lists
 from convolution.planted import embedding, ordered_texts
 

@@ -107,8 +107,8 @@ def test_the_values_on_brown(real_run):
 
 @pytest.mark.real
 def test_real_tokens_keep_the_same_survivors_as_the_reference(real_run):
-    from conceptual_shadows.readers.brown import read_brown
     from conceptual_shadows.readers.downloads import corpus_folder
+    from conceptual_shadows.readers.nltk_corpora import read_brown
 
     tagger = real_run.get(overview.tagger)
     vectors = tagger.vectors(map(tagger.tokenize, read_brown(corpus_folder("brown"), 1300)))

@@ -10,7 +10,7 @@ from conceptual_shadows.core.texts import Sentence, in_batches, up_to
 from conceptual_shadows.core.threads import alongside
 from conceptual_shadows.features.pos.prototypes import Source, concentration, summarise
 from conceptual_shadows.features.pos.tally import TagTally, tagged_words, typicality
-from conceptual_shadows.readers.brown import as_printed, read_brown
+from conceptual_shadows.readers.nltk_corpora import as_printed, read_brown
 from conceptual_shadows.render.data_files import plain
 from pos.plain import log_odds, random_head, survivors
 

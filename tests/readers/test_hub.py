@@ -15,6 +15,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.pipeline.settings import parse_settings
 from conceptual_shadows.readers import hub
 from conceptual_shadows.readers.specs import Source, parse_spec
 from conceptual_shadows.readers.vectors import hidden_states, identify_embeddings, load_embeddings
@@ -123,6 +124,22 @@ def test_model2vec_weights_and_mapping(tmp_path, extra, expected):
 )
 def test_names_stay_names_and_paths_stay_paths(spec, source):
     assert parse_spec(spec) == source
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("hf:me/tiny@6", "hf:me/tiny@6"),
+        ("https://example.org/a.vec", "https://example.org/a.vec"),
+        ("hf:my@model", "hf:{folder}/my@model"),
+        ("hf:my@model@6", "hf:{folder}/my@model@6"),
+        ("hf:./missing@6", "hf:{folder}/missing@6"),
+    ],
+)
+def test_settings_anchor_paths_and_leave_names(tmp_path, typed, kept):
+    (tmp_path / "my@model").mkdir()
+    settings = parse_settings({"embeddings": typed}, tmp_path, "example")
+    assert settings.embeddings.source == kept.format(folder=tmp_path)
 
 
 class Hub(BaseHTTPRequestHandler):

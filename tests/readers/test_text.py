@@ -105,7 +105,7 @@ def test_zip_members(tmp_path):
         (".", "neither a spaCy pipeline"),
         ("hf:gpt2@last", "not a layer's number"),
         ("hf:", "not a model's name"),
-        ("x" * 5000, "cannot be read"),
+        ("x" * 5000, "no such file"),
     ],
 )
 def test_wrong_specs(save, monkeypatch, spec, message):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, mode
 
 from conceptual_shadows.errors import did_you_mean
 from conceptual_shadows.readers.provenance import Own
+from conceptual_shadows.readers.specs import HUB, is_link
 
 TOP_LEVEL = ("extends", "seed", "templates")
 
@@ -61,13 +62,14 @@ def _anchor_spec(spec: str, info: ValidationInfo) -> str:
     spec = spec.strip()
     if not spec:
         raise ValueError("is empty. Name a pipeline, a file or hf:MODEL.")
-    prefix = "hf:" if spec.lower().startswith("hf:") else ""
-    body = spec[len(prefix) :]
-    model = body.rpartition("@")[0] if prefix and "@" in body else body
-    path = _beside_settings(model, info)
-    is_file_name = not prefix and not model.isidentifier()
-    if is_file_name or os.path.exists(path):  # noqa: PTH110
-        return f"{prefix}{path}{body[len(model) :]}"
+    prefix = HUB if spec.lower().startswith(HUB) else ""
+    body = spec[len(prefix) :].lstrip()
+    # A folder's own name may hold the @ that otherwise starts a layer's number.
+    for place in [body, body.rpartition("@")[0]] if prefix else [body]:
+        path = _beside_settings(place, info)
+        is_name = not place.startswith((".", "~")) if prefix else place.isidentifier()
+        if place and (os.path.exists(path) or not (is_name or is_link(place))):  # noqa: PTH110
+            return f"{prefix}{path}{body[len(place) :]}"
     return prefix + body
 
 

@@ -41,14 +41,14 @@ CORPORA = (
 )
 
 
-def find_pipeline(spec: str) -> Path | None:
+def _find_pipeline(spec: str) -> Path | None:
     """The folder that holds a spaCy pipeline's `config.cfg`, if it is on this machine."""
     places = [Path(spec)]
     if spec.isidentifier():
         package = importlib.util.find_spec(spec)
         places += [Path(p) for p in (package and package.submodule_search_locations) or []]
         places.append(cache_folder("pipelines") / spec)
-    for place in filter(Path.is_dir, places):
+    for place in filter(os.path.isdir, places):
         for config in [place / "config.cfg", *sorted(place.glob("*/config.cfg"))]:
             if config.is_file() and config.with_name("meta.json").is_file():
                 return config.parent
@@ -56,10 +56,10 @@ def find_pipeline(spec: str) -> Path | None:
 
 
 def pipeline_folder(spec: str) -> Path:
-    """Like `find_pipeline`, but an official pipeline that is missing is downloaded."""
-    if folder := find_pipeline(spec):
+    """The folder of a spaCy pipeline. An official one that is missing is downloaded."""
+    if folder := _find_pipeline(spec):
         return folder
-    if Path(spec).is_dir() and not PIPELINE_NAME.fullmatch(spec):
+    if os.path.isdir(spec) and not PIPELINE_NAME.fullmatch(spec):  # noqa: PTH112
         raise ShadowsError(
             f"{spec}: this folder is neither a spaCy pipeline (config.cfg and meta.json) nor a "
             "Hugging Face model (config.json). Name such a folder, or a file of vectors itself."
@@ -73,7 +73,7 @@ def pipeline_folder(spec: str) -> Path:
 
     target = cache_folder("pipelines") / spec
     with _workspace(target.parent) as scratch:
-        if not find_pipeline(spec):  # another process may have fetched it while we waited
+        if not _find_pipeline(spec):  # another process may have fetched it while we waited
             by_hand = f"install it yourself: python -m spacy download {spec}"
             archive = _from_conda(f"spacy-model-{spec}", PIPELINE_VERSIONS, scratch, by_hand)
             with step(f"Unpacking {spec}"):

@@ -1,10 +1,11 @@
-"""WordNet, Brown and the treebank sample.
+"""WordNet, Brown, the treebank sample and the review corpora.
 
-NLTK's readers take seconds for each, so what they give is kept in the cache.
+NLTK's readers take seconds for each of the first three, so what they give is kept in the cache.
 """
 
 import json
 import math
+import re
 import shutil
 import tempfile
 import warnings
@@ -18,24 +19,27 @@ from typing import Any
 import numpy as np
 
 from conceptual_shadows.core.taxonomy import Taxonomy
-from conceptual_shadows.core.texts import Sentence
+from conceptual_shadows.core.texts import ScoredTexts, Sentence
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import step
+from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.files import reading
+from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.storage import cache_folder, content_hash, digest, staged
 
 PAPER_CHARACTERS = 1_000_000
 PARTS = "nvar"  # WordNet's parts of speech, in the order in which a word's senses are listed
+REVIEW_FOLDERS = {
+    "sentence_polarity": ("sentence_polarity",),
+    "product_reviews": ("product_reviews_1", "product_reviews_2"),
+}
+_OPINION = re.compile(r"[\[{]([+-][123])[\]}]")  # a few of the brackets are mistyped
 _OPENING = ("``", "(", "[")
 _CLOSING = ("''", ")", "]", ".", ",", ";", ":", "?", "!")
 _TRACE = "-NONE-"
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
 
 Tagged = list[str]  # a sentence's words and their tags, each joined by spaces
-
-
-def read_lemmas(folder: Path) -> set[str]:
-    """Every lemma of WordNet, in lower case."""
-    return set(read_taxonomy(folder).lemmas)
 
 
 def read_taxonomy(folder: Path) -> Taxonomy:
@@ -71,6 +75,39 @@ def as_printed(text: str) -> Sentence:
     tokens = [b for a, b in pairwise(["", *tokens]) if a != b or b not in _CLOSING]
     spaces = [a not in _OPENING and b not in _CLOSING for a, b in pairwise([*tokens, "."])]
     return Sentence(['"' if token in ("``", "''") else token for token in tokens], spaces)
+
+
+def identify_reviews(corpus: str) -> Provenance:
+    hashes = (content_hash(corpus_folder(name)) for name in REVIEW_FOLDERS[corpus])
+    return Provenance("corpus", corpus, None, digest(*hashes))
+
+
+def read_reviews(corpus: str) -> ScoredTexts:
+    """Not through NLTK, whose readers respace the texts and lose some graded sentences."""
+    folders = list(map(corpus_folder, REVIEW_FOLDERS[corpus]))
+    if corpus == "sentence_polarity":
+        sides = [_lines(folders[0] / f"rt-polarity.{side}") for side in ("neg", "pos")]
+        scores = np.repeat([0.0, 1.0], list(map(len, sides)))
+        labels = ["negative", "positive"]
+        return ScoredTexts(corpus, corpus, sides[0] + sides[1], scores, "label", labels, 0, corpus)
+    files = [f for folder in folders for f in sorted(folder.glob("*.txt")) if f.stem != "README"]
+    texts, means = zip(*(pair for f in files for pair in graded_sentences(_lines(f))), strict=True)
+    return ScoredTexts(corpus, corpus, list(texts), np.array(means), "opinion", corpus=corpus)
+
+
+def graded_sentences(lines: list[str]) -> list[tuple[str, float]]:
+    """Lines such as `zoom[+2], menu[-1]##text`, each with the mean strength of its opinions."""
+    graded = []
+    for line in lines:
+        features, _, text = line.partition("##")
+        if (strengths := _OPINION.findall(features)) and text.strip():
+            graded.append((text.strip(), sum(map(int, strengths)) / len(strengths)))
+    return graded
+
+
+def _lines(file: Path) -> list[str]:
+    with reading(file):
+        return [line.strip() for line in file.read_text("utf-8").split("\n") if line.strip()]
 
 
 def _wordnet(root: str) -> dict[str, Any]:
@@ -143,7 +180,7 @@ def _joined(sentence: list[tuple[str, str]]) -> Tagged:
 def _converted(folder: Path, title: str, convert: Callable[[str], Any]) -> Any:
     """What `convert` makes of a corpus. Published corpora do not change, so sizes identify them."""
     sizes = sorted((file.name, file.stat().st_size) for file in folder.glob("*"))
-    key = digest(str(folder), str(sizes), version("nltk"), content_hash(Path(__file__)))
+    key = digest(str(folder.resolve()), str(sizes), version("nltk"), content_hash(Path(__file__)))
     file = cache_folder("corpora") / "converted" / f"{convert.__name__.strip('_')}-{key}.json"
     with suppress(OSError, ValueError):
         return json.loads(file.read_bytes())

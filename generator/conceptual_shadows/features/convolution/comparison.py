@@ -107,8 +107,10 @@ def _models(binary: bool) -> Iterator[tuple[str, float, Any]]:
     if binary:
         for smoothing in SMOOTHINGS:
             yield "bayes", smoothing, MultinomialNB(alpha=smoothing)
+        has_alpha = "alpha" in LogisticRegression().get_params()  # it replaces C from 1.10 on
         for c in INVERSE_PENALTIES:
-            yield "logistic", c, LogisticRegression(C=c, solver="newton-cg", tol=1e-4)
+            strength = {"alpha": 1 / c} if has_alpha else {"C": c}
+            yield "logistic", c, LogisticRegression(**strength, solver="newton-cg", tol=1e-4)
     else:
         for penalty in RIDGE_PENALTIES:
             yield "ridge", penalty, Ridge(penalty, solver="sparse_cg", tol=1e-3, copy_X=False)

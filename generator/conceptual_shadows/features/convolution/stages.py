@@ -34,8 +34,8 @@ from conceptual_shadows.features.convolution.transfer import export_size, transf
 from conceptual_shadows.features.explore.settings import ExploreSettings
 from conceptual_shadows.features.overview.stages import embeddings, items
 from conceptual_shadows.pipeline.stages import probe, setting, stage, use
+from conceptual_shadows.readers.nltk_corpora import identify_reviews, read_reviews
 from conceptual_shadows.readers.provenance import Provenance
-from conceptual_shadows.readers.reviews import identify_reviews, read_reviews
 from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
 
 

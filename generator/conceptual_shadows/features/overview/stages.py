@@ -9,11 +9,11 @@ from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.features.overview.health import Overview, check_health
 from conceptual_shadows.features.overview.selection import choose_words
 from conceptual_shadows.pipeline.stages import corpus, lazily, probe, setting, stage, use
+from conceptual_shadows.readers.nltk_corpora import read_taxonomy
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.readers.taggers import Tagger, identify_tagger, load_tagger
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
 from conceptual_shadows.readers.word_lists import read_words
-from conceptual_shadows.readers.wordnet import read_taxonomy
 
 EARLY_CELLS = 1 << 24
 

@@ -20,8 +20,8 @@ from conceptual_shadows.features.register.stages import study as register
 from conceptual_shadows.features.register.study import RegisterStudy
 from conceptual_shadows.pipeline.stages import corpus, lazily, setting, stage, use
 from conceptual_shadows.progress import step
-from conceptual_shadows.readers.brown import PAPER_CHARACTERS, read_brown
 from conceptual_shadows.readers.corpora import read_corpus
+from conceptual_shadows.readers.nltk_corpora import PAPER_CHARACTERS, read_brown
 from conceptual_shadows.readers.taggers import Tagger
 
 CHUNK_CELLS = 1 << 21  # tokens x dimensions or labels
