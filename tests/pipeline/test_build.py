@@ -132,6 +132,7 @@ def test_edited_pages_stay_until_the_report_changes_and_are_then_set_aside(work,
 
 
 def test_a_report_without_its_manifest_leaves_no_old_data(work):
+    (work.path / "shadows.toml").write_text("publish.vectors = true")
     work.build("first.vec")
     (work.out / "docs/report/.shadows-files.json").unlink()
     work.build("second.vec")

@@ -98,6 +98,7 @@ def test_spaces_and_accents_in_a_c_locale(work, shadows):
     folder.mkdir()
     text = (work.path / "first.vec").read_text().replace("word1 ", "café ")
     (folder / "vecteurs é.vec").write_text(text, encoding="utf-8")
+    (folder / "shadows.toml").write_text("publish.vectors = true")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     shadows(*BUILD, "vecteurs é.vec", cwd=folder, env=plain, errors="replace")
     shadows(*BUILD[:-1], cwd=folder, env=plain, errors="replace")  # from the saved flag
