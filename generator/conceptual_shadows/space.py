@@ -93,11 +93,7 @@ def open(
     """Open a SPEC, an `Embeddings`, a matrix with the `labels` of its rows, or a project."""
     if isinstance(source, str | os.PathLike) and Path(source, "mkdocs.yml").is_file():
         return Space(choose(Project.locate(Path(source))).settings)
-    if (
-        labels is not None
-        or not isinstance(source, Source | None)
-        or isinstance(source, np.ndarray)
-    ):
+    if labels is not None or not isinstance(source, str | os.PathLike | Embeddings | None):
         source = _table_of(source, labels)
     return space_of(source, {"seed": seed}, "open")
 

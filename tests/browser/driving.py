@@ -12,6 +12,7 @@ WIDGETS = "[data-words], [data-dimensions], [data-playground], [data-convolution
 
 def position(site, picture, pixel):
     """Where in a `.shadow-picture` a pixel's middle is, for `hover`, `click` and `tap`."""
+    settle(picture.page)  # or the picture may be replaced while it is measured
     basis = picture.evaluate("picture => picture.parentElement.dataset.basis")
     layout = json.loads((site.folder / f"report/data/layouts/{basis}.json").read_text())
     (rows, columns), (row, column) = layout["shape"], layout["cells"][pixel]
@@ -35,7 +36,11 @@ def type_word(page, word, box="word"):
 def visit(page, address):
     """Go to a page, and wait until it has loaded all that it loads by itself."""
     page.goto(address, wait_until="networkidle")
-    # On a busy machine the network can fall idle before the widgets' scripts are asked for.
+    settle(page)  # on a busy machine the network can fall idle before the scripts are asked for
+
+
+def settle(page):
+    """Wait until every widget has started, and none is redrawing."""
     expect(page.locator(f":is({WIDGETS}):not(.started), [aria-busy=true]")).to_have_count(0)
 
 

@@ -164,3 +164,10 @@ def test_the_logistic_baseline_is_penalised_by_the_inverse_of_its_setting():
     for c, model in fitted:  # at the optimum, the loss's gradient cancels the penalty's
         residuals = labels - model.predict_proba(features)[:, 1]
         assert model.coef_[0] / c == pytest.approx(residuals @ features, abs=0.01)
+
+
+def test_the_settings_for_exports_and_dreams_are_followed():
+    options = {"kernels": 4, "epochs": 1, "export_words": 7, "dreams": ["w1 red w2"]}
+    model = cs.train_cnn(*ordered_texts(200), embeddings=embedding(), **options)
+    assert len(model.transfer()) == 7 and len(model.transfer(9)) == 9
+    assert [dream.frames[0].text for dream in model.dreams()] == ["w1 red w2"]

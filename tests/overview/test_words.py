@@ -68,7 +68,7 @@ def test_a_word_list_forgives_case_and_reports_what_is_missing():
 
 def test_the_limit_keeps_the_first_words():
     chosen = vocabulary_of(planted(), max_words=10)
-    assert chosen.selection.capped and chosen.labels == planted().labels[:10]
+    assert chosen.selection.capped and chosen.labels == planted().words[:10]
 
 
 def test_an_unknown_word_names_near_spellings():

@@ -8,10 +8,11 @@ from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.dimensions import stages as dimensions
 from conceptual_shadows.features.layout import stages as layout
+from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.pipeline import cache as stage_cache
 from conceptual_shadows.pipeline.cache import imported_modules
 from conceptual_shadows.pipeline.settings import Settings
-from conceptual_shadows.pipeline.stages import Run, corpus, lazily, setting, stage
+from conceptual_shadows.pipeline.stages import Run, corpus, lazily, setting, stage, use, with_tables
 from made_up import planted, write_vectors
 
 
@@ -116,3 +117,30 @@ def test_a_stages_code_includes_what_it_imports_inside_functions():
     modules = imported_modules("conceptual_shadows.features.layout.stages")
     assert "conceptual_shadows.core.annealing" in modules
     assert "conceptual_shadows.features.register.swaps" not in modules
+
+
+def test_a_stage_can_ask_for_a_second_embeddings_result(vectors, tmp_path):
+    other = write_vectors(tmp_path / "other.vec", planted(width=7, formal=1, informal=4))
+
+    @stage(store=False)
+    def second():
+        return Settings(embeddings=str(other)).embeddings
+
+    @stage()
+    def widths(own=use(items), theirs=with_tables(items, embeddings=second)):
+        return own.dimensions, theirs.dimensions
+
+    run = Run(Settings(embeddings=str(vectors)))
+    assert run.get(widths) == (12, 7)
+    assert [found.name for found in run.inputs(widths)] == ["my.vec", "other.vec"]
+    assert "overview.items" not in computed(other)
+    write_vectors(other, planted(width=9))
+    assert Run(run.settings).get(widths) == (12, 9)
+
+
+def test_another_version_of_a_library_computes_again(vectors, monkeypatch):
+    assert np.__version__ in stage_cache.library_versions()
+    everything = computed(vectors)
+    monkeypatch.setattr(stage_cache, "library_versions", lambda: ["99"])
+    monkeypatch.setattr(stage_cache, "code_version", stage_cache.code_version.__wrapped__)
+    assert computed(vectors) == everything

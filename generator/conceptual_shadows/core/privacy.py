@@ -11,7 +11,7 @@ from conceptual_shadows.core.texts import Sentence, folded
 
 FEWEST_TEXTS = 5
 # Tokenizers cut these up, so they are found in the running text: mail, handles, links and paths.
-_ADDRESS = re.compile(r"(?<!\S)\S*?(?: ?@ ?|://|\w\.\w\w|\w[/\\]\w\S*[/\\])\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:@| @ |://|\w\.\w\w|\w[/\\]\w\S*[/\\])\S*")
 
 
 @dataclass(frozen=True)

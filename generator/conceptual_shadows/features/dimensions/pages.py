@@ -33,11 +33,11 @@ def write(
 
 
 def without_rankings(result: DimensionStudy) -> DimensionStudy:
-    outliers, ties, controls = (
+    outliers, ties = (
         [replace(profile, ranking=None) for profile in profiles]
-        for profiles in (result.outliers, result.ties, result.controls)
+        for profiles in (result.outliers, result.ties)
     )
-    return replace(result, outliers=outliers, ties=ties, controls=controls)
+    return replace(result, outliers=outliers, ties=ties) if outliers else result
 
 
 def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -> Markup:

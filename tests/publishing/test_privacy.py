@@ -1,0 +1,215 @@
+"""Marked words are planted in every kind of input, and looked for in every file of a site."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.core.privacy import common_words, words_outside_addresses
+from conceptual_shadows.core.texts import Sentence
+from conceptual_shadows.features.register.words import FORMAL, INFORMAL
+from conceptual_shadows.pipeline.build import build
+from conceptual_shadows.pipeline.report import Report
+from conceptual_shadows.pipeline.sections import SECTIONS
+from conceptual_shadows.pipeline.settings import parse_settings
+from convolution.planted import write_table
+from made_up import planted, write_vectors
+
+PLAIN = [a + b for a in ("ba", "do", "fi", "ku", "me", "no") for b in ("lan", "mir", "tos", "vek")]
+MARKS = {
+    "vectors": ["zqrow", "zqlisted", "zqformal", "zqmember", "zqrated"],
+    "texts": ["zqtagged", "zqwrong", "zqmail", "ZQTAG", "zqreview", "zqhandle", "zqfew"],
+}
+TABLES = re.compile(r"/explore/(vectors|words)/|/heads/|\.npz$|register\.csv$|-words\.csv$")
+SETTINGS = """
+embeddings = {source = "my.vec", words = "words.txt"}
+register = {formal = "formal.txt"}
+pos = {corpus = "plain.txt"}
+errors = {corpus = "tagged.txt"}
+cnn = {data = "reviews.csv", kernels = 8, epochs = 2}
+concepts = [{words = "members.txt"}, {ratings = "ratings.csv"}]
+cases = [{sentence = "Shown balan on purpose", token = "balan", expect = "VB"}]
+"""
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory, make_pipeline):
+    """A folder of marked inputs, and the text of the settings that name them."""
+    folder, rng = tmp_path_factory.mktemp("inputs"), np.random.default_rng(0)
+    extra = [*PLAIN, "zqhandle", "zqfew", *(f"filler{n}" for n in range(2000)), "zqrow"]
+    table = planted(words=extra)
+    table.table[[table.positions[w] for w in ("zqrow", "zqhandle", "zqfew")]] *= 0.01
+    write_vectors(folder / "my.vec", Embeddings("my", table.words, table.table))
+
+    def write(name, lines):
+        (folder / name).write_text("".join(f"{line}\n" for line in lines))
+
+    def sentence(*more):
+        return [*rng.choice(PLAIN, 6), *more]
+
+    analysed = [word for word in table.words if word not in MARKS["texts"]]
+    write("words.txt", [*analysed, "zqlisted"])
+    write("formal.txt", [*FORMAL[:40], "zqformal"])
+    write("members.txt", [*INFORMAL[:20], "zqmember"])
+    rated = zip([*FORMAL[:20], "zqrated"], range(21), strict=True)
+    write_table(folder / "ratings.csv", ["word", "rating"], rated)
+    # Often enough to be ranked, but always in the same text.
+    repeated = [" ".join(sentence("zqtagged", "zqtagged"))] * 100
+    write("plain.txt", [*repeated, *(" ".join(sentence()) for _ in range(200))])
+    gold = [[f"{w}/{rng.choice(['NN', 'VB'])}" for w in sentence()] for _ in range(60)]
+    gold = [[*tokens, "zqmail@example.org/NN", "zqmail@example.org/VB"] for tokens in gold]
+    gold[0] += ["zqwrong/NN", "zqwrong/VB", "balan/ZQTAG"]
+    write("tagged.txt", map(" ".join, gold))
+    reviews = [" ".join(sentence("@zqhandle", f"zqreview{n}")) for n in range(120)]
+    reviews[:4] = [f"{text} zqfew" for text in reviews[:4]]
+    scored = [(text, ["bad", "good"][n % 2]) for n, text in enumerate(reviews)]
+    write_table(folder / "reviews.csv", ["text", "label"], scored)
+    tagger = make_pipeline(["NN", "VB", "DT"], size=20.0)
+    return folder, f"tagger = {json.dumps(str(tagger))}{SETTINGS}"
+
+
+def report_of(inputs, more="", only=None):
+    folder, settings = inputs
+    return Report(parse_settings(tomllib.loads(settings + more), folder, "shadows.toml"), only)
+
+
+def marks_in(files):
+    """Which marks these files hold, as text or in an array of text; and any table of vectors."""
+    content = b"\n".join([*files.values(), *map(str.encode, files)]).lower()
+    marks = (mark for marks in MARKS.values() for mark in marks)
+    found = {
+        m for m in marks if any(m.lower().encode(c) in content for c in ("utf-8", "utf-32-le"))
+    }
+    return found | {"tables" for name in files if TABLES.search(name)}
+
+
+def on_disk(project):
+    found = (file for name in ("docs", "site") for file in (project / name).rglob("*"))
+    return {file.as_posix(): file.read_bytes() for file in found if file.is_file()}
+
+
+EVERYTHING = {*MARKS["vectors"], *MARKS["texts"], "tables"}
+
+
+@pytest.mark.real
+def test_the_preview_has_every_section_and_mark_and_the_site_none(inputs):
+    report = report_of(inputs)
+    preview, public = report.files(preview=True), report.files()
+    assert marks_in(preview) == EVERYTHING
+    assert marks_in(public) == set()
+    shown = {name for name, title in report.navigation().items() if title}
+    assert shown | {"claims"} == {section.name for section in SECTIONS}, "plant marks for it here"
+    withheld = json.loads(public["report/results.json"])["withheld"]
+    assert withheld["explore"] == ["vectors"] and withheld["errors"] == ["texts", "vectors"]
+    for name in withheld.keys() - {"embeddings"}:
+        pages = [page for page in public if re.fullmatch(f"report/{name}/.*index.md", page)]
+        assert any(b"Left out of this site" in public[page] for page in pages), name
+        assert any(b"In this preview only" in preview[page] for page in pages), name
+
+
+@pytest.mark.real
+def test_findings_common_words_and_cases_stay(inputs):
+    public = report_of(inputs).files()
+    results = json.loads(public["report/results.json"])
+    assert results["register"]["pair"] == [3, 7] and results["register"]["details"]["ends"]["high"]
+    assert results["layout"]["gallery"]["found"] and results["errors"]["mistakes"]
+    assert {word for word, _ in results["errors"]["confusions"][0]["words"]} <= set(PLAIN)
+    assert results["errors"]["confusions"][0]["words"]
+    assert results["cnn"]["scale"]["labels"] == ["bad", "good"]
+    assert b"on purpose" in public["report/cases/index.md"]
+    everything = b" ".join(public.values()).decode(errors="replace")
+    assert not re.search(
+        rf"(?:(?:{'|'.join(PLAIN)}) ){{3}}",
+        re.sub(r"axis,.*|kernel,.*", "", everything, flags=re.S),
+    )
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(("given", "other"), [("vectors", "texts"), ("texts", "vectors")])
+def test_each_consent_covers_its_own_kind(inputs, given, other):
+    report = report_of(inputs, f"publish.{given} = true")
+    found = marks_in(report.files())
+    assert report.withheld == [other]
+    assert found >= set(MARKS[given]) and not found & set(MARKS[other])
+    assert ("tables" in found) == (given == "vectors")
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
+def test_withdrawn_data_leaves_the_site_whoever_built_it(inputs, tmp_path, builder):
+    folder, settings = inputs
+    project = tmp_path / "project"
+    project.mkdir()
+    for file in folder.iterdir():
+        (project / file.name).write_bytes(file.read_bytes())
+
+    def built(consent, *, by_us=False):
+        allowed = f"publish = {{vectors = {consent}, texts = {consent}}}"
+        (project / "shadows.toml").write_text(settings + allowed)
+        if by_us or builder == "zensical":  # it ignores hooks
+            build(project)
+        if not by_us:
+            command = [Path(sys.executable).with_name(builder), "build"]
+            subprocess.run(command, cwd=project, check=True, capture_output=True)
+        return marks_in(on_disk(project))
+
+    assert built("false", by_us=True) == set()
+    assert built("true") == EVERYTHING
+    assert built("false", by_us=builder == "zensical") == set()
+    assert built("false") == set()
+
+
+@pytest.mark.parametrize("choice", ["", "sentences = false\n[publish]\ntexts = true"])
+def test_no_download_gives_a_plain_text_back(tmp_path, make_pipeline, choice):
+    rng = np.random.default_rng(0)
+    sentences = [" ".join(rng.permutation(PLAIN)[:12]) for _ in range(16)]
+    (tmp_path / "plain.txt").write_text("\n\n".join(sentences))
+    write_vectors(tmp_path / "my.vec", planted())
+    settings = f'embeddings = "my.vec"\ntagger = {json.dumps(str(make_pipeline(["NN", "VB"])))}\n'
+    settings += 'pos.corpus = "plain.txt"\n[errors]\ncorpus = "plain.txt"\n'
+    files = report_of((tmp_path, settings), choice, ["errors"]).files()
+    table = files["report/data/least-confident.csv"].decode("utf-8-sig")
+    rows = list(csv.DictReader(table.splitlines()))
+    assert len(rows) == 16 * 12 and not {"sentence", "position", "context"} & set(rows[0])
+    in_order = " ".join(row["word"] for row in rows)
+    assert not any(" ".join(text.split()[:4]) in in_order for text in sentences)
+    errors = json.loads(files["report/results.json"])["errors"]
+    assert errors["least_confident"]["position"] == errors["least_confident"]["sentence"] == []
+    assert [example["position"] for example in errors["doubt_examples"]] == [None, None]
+
+
+@given(st.lists(st.lists(st.sampled_from(["a", "A", "b", "c", "d", "e", "7"]), max_size=5)))
+def test_a_word_needs_five_different_texts(texts):
+    different = {frozenset(word.lower() for word in text) - {"7"} for text in texts}
+    expected = [word for word in "abcde" if sum(word in text for text in different) >= 5]
+    assert common_words(texts).words == expected
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ["ann@example.org"],
+        ["ann", ".", "lee", "@", "example", ".", "org"],
+        ["@", "ann"],
+        ["https", "://", "example", "/", "ann"],
+        ["example.org"],
+        ["/", "home", "/", "ann", "/", "notes"],
+        ["555-0100"],
+        ["DE89x"],
+        ["٤٢"],
+        ["two words"],
+    ],
+)
+def test_addresses_and_numbers_are_never_common_however_they_are_cut(pieces):
+    spaces = [True, *[False] * (len(pieces) - 1), True, False]
+    texts = [Sentence([word, *pieces, "bye"], spaces) for word in PLAIN]
+    assert common_words(map(words_outside_addresses, texts)).words == ["bye"]
