@@ -60,7 +60,8 @@ def require_safetensors(model: str | Path, folder: Path) -> None:
 def _cached(name: str, patterns: Sequence[str]) -> Path | None:
     """The model's folder in Hugging Face's cache, if it is known to have all matching files."""
     hub = import_extra("huggingface_hub", "hf")
-    with suppress(OSError, ValueError, hub.errors.CachedRepoTreeNotFoundError):
+    errors = import_extra("huggingface_hub.errors", "hf")  # the package loads its parts lazily
+    with suppress(OSError, ValueError, errors.CachedRepoTreeNotFoundError):
         hub.get_cached_repo_tree(name)  # without the list of files, any part passes for the whole
         return _snapshot(name, patterns, local_files_only=True)
     return None
