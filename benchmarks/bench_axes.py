@@ -10,7 +10,7 @@ import conceptual_shadows as cs
 from conceptual_shadows.core.neighbours import top_of_columns
 from conceptual_shadows.features.axes.stages import study
 from conceptual_shadows.features.axes.study import compare_coherence
-from conceptual_shadows.features.concepts.significance import Shuffler
+from conceptual_shadows.features.concepts.significance import judge_sets, shuffle_count
 from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.pipeline.stages import Run
@@ -44,13 +44,22 @@ def _fast_ica(vectors: np.ndarray, rounds: int) -> tuple[float, float]:
     return taken, compare_coherence(vectors, top_of_columns(values, 10), 0).axes
 
 
-def _shuffles(vectors: np.ndarray, size: int = 1500) -> Figure:
-    """One concept the size of noun.food. Further ones cost us almost nothing."""
+def _shuffles(vectors: np.ndarray) -> Figure:
+    """Both sides draw as many independent shuffles for each concept."""
+    sizes = np.geomspace(20, 5000, 12).astype(int).tolist()
     mean, std, rng = vectors.mean(axis=0), vectors.std(axis=0), np.random.default_rng(0)
-    ours = seconds(lambda: Shuffler(vectors, mean, std, 0).threshold(size))
-    draws = (rng.choice(len(vectors), size, replace=False) for _ in range(1999))
+    shadows = np.zeros((len(sizes), len(std)))
+    judge_sets(vectors[:50], std, [3], shadows[:1], 0)  # loads SciPy
+    ours = seconds(lambda: judge_sets(vectors, std, sizes, shadows, 0))
+    draws = (
+        rng.choice(len(vectors), size, replace=False)
+        for size in sizes
+        for _ in range(shuffle_count(size))
+    )
     theirs = seconds(lambda: [np.abs((vectors[r].mean(axis=0) - mean) / std).max() for r in draws])
-    return speedup("Significant pixels, against 1,999 shuffles in NumPy", ours, theirs)
+    return speedup(
+        "Significant pixels of 12 concepts, against as many shuffles in NumPy", ours, theirs
+    )
 
 
 if __name__ == "__main__":

@@ -30,3 +30,12 @@ def write_vectors(path, embeddings):
     lines = [f"{word} {' '.join(f'{value:.5f}' for value in row)}\n" for word, row in rows]
     path.write_text(f"{len(lines)} {embeddings.dimensions}\n" + "".join(lines), encoding="utf-8")
     return path
+
+
+NOISES = {
+    "normal": lambda rng, shape: rng.normal(size=shape),
+    "exponential": lambda rng, shape: rng.exponential(size=shape),
+    "student": lambda rng, shape: rng.standard_t(3, size=shape),
+    "sparse": lambda rng, shape: rng.normal(size=shape) * (rng.random(shape) < 0.1),
+    "binary": lambda rng, shape: rng.choice([-1.0, 1.0], shape),
+}

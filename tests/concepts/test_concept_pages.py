@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import conceptual_shadows as cs
+from conceptual_shadows.features.concepts.pairs import read_pairs
 from made_up import numbered, write_vectors
 from made_up_topics import rendered, topical
 
@@ -48,6 +49,43 @@ def test_lists_ratings_combinations_and_contrasts(tmp_path):
     assert ka["axes"]["recognition"]["one"] > 0.99 and ka["axes"]["focus"] > ka["raw"]["focus"]
     assert {entry["word"] for entry in ka["typicality"]["lookalikes"]} == set(words("ka", 50))
     assert "no vector for 1 entry: “nowhere”" in texts["report/concepts/mixed/index.md"]
+
+
+def test_pairs_from_the_settings_and_from_a_file(tmp_path):
+    pairs = [*map(list, zip(words("ka", 0, 12), words("lo"), strict=False))]
+    listed = [*pairs, ["ka0", "lo40"], ["ka40", "nowhere"]]
+    (tmp_path / "two.csv").write_text("\n".join(map(",".join, listed)))
+    entries = [{"name": "one", "pairs": listed}, {"pairs": "two.csv"}]
+    texts, results = rendered(tmp_path, topical(), concepts=entries)
+    one, two = results["concepts"]["concepts"]
+    vectors = topical().vectors
+    assert one["raw"]["shadow"] == pytest.approx((vectors[:12] - vectors[60:72]).mean(0), abs=1e-4)
+    assert one["raw"] == two["raw"] and one["axes"]["significant"] >= 2
+    assert (one["words"], one["reused"], one["missing"]) == (12, 1, 1)
+    assert "12 pairs of words" in texts["report/concepts/two/index.md"]
+    from_python = cs.concept_shadow(map(tuple, pairs), embeddings=topical())
+    assert from_python.raw.values == pytest.approx(one["raw"]["shadow"], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "she,he\nqueen,king\naunt,uncle\n",
+        "she\the\r\n\r\nqueen\tking\r\naunt\tuncle",
+        "she he\nqueen king\naunt uncle",
+        "she; he\nqueen; king\naunt; uncle",
+        ",word1,word2\n0,she,he\n1,queen,king\n2,aunt,uncle",
+        "word1,word2\nshe,he\nqueen,king\naunt,uncle",
+        '[["she", "he"], ["queen", "king"], ["aunt", "uncle"]]',
+    ],
+)
+def test_files_of_pairs_as_people_save_them(tmp_path, text):
+    (tmp_path / "pairs.txt").write_text(text)
+    assert read_pairs(tmp_path / "pairs.txt") == [
+        ["she", "he"],
+        ["queen", "king"],
+        ["aunt", "uncle"],
+    ]
 
 
 def test_words_beyond_the_analysed_ones_count(tmp_path):
@@ -97,6 +135,9 @@ def test_another_language_has_no_default_concepts(tmp_path):
         ([KA, {"all_of": ["kaa"]}], "no concept 'kaa'. Did you mean 'ka'"),
         ([{"name": "a", "all_of": ["b"]}, {"name": "b", "any_of": ["a"]}], "defined by itself"),
         ([{"ratings": dict.fromkeys(words("ka"), 1)}], "the same rating"),
+        ([{"pairs": [["ka1", "lo1", "mi1"]]}], "pairs"),
+        ([{"pairs": [["ka1", "lo1"], ["ka1", "lo2"], ["ka2", "lo3"]]}], "3 pairs.*for 2"),
+        ([{"pairs": [["ka1", "lo1"]], "against": "ka"}], "Remove `against`"),
         ([{"ratings": "absent.csv"}], "absent.csv"),
     ],
 )
@@ -114,7 +155,7 @@ def test_from_python(tmp_path):
     assert found.topics[0][1].startswith("ka") and found.words == words("ka")
     assert found._repr_png_().startswith(b"\x89PNG")
     assert cs.concept_shadow(RATED, embeddings=path).topics[0][1].startswith("lo")
-    in_memory = cs.concept_shadow(words("ka"), embeddings=table)
+    in_memory = cs.concept_shadow(words("ka"), words("lo"), embeddings=table)
     assert in_memory.raw.values == pytest.approx(expected, abs=1e-4)
     with pytest.raises(cs.ShadowsError, match="a name, a path"):
         cs.concept_shadow("dog.n.01", embeddings=table.vectors)

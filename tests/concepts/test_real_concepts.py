@@ -88,3 +88,20 @@ def test_random_lists_have_no_significant_pixel(real_run, tmp_path):
     entries = [{"words": rng.sample(words, size)} for size in (5, 20, 100, 500, 5000)]
     for concept in studied(tmp_path, *entries)[: len(entries)]:
         assert concept.raw.significant == concept.axes.significant == 0
+
+
+def test_female_against_male_words(tmp_path):
+    female = "woman girl mother daughter sister wife aunt niece queen princess lady grandmother"
+    male = "man boy father son brother husband uncle nephew king prince gentleman grandfather"
+    sides = f"{female} actress waitress bride".split(), f"{male} actor waiter groom".split()
+    entries = {"name": "male", "words": sides[1]}, {"words": sides[0], "against": "male"}
+    _, contrast, pairs = studied(tmp_path, *entries, {"pairs": np.transpose(sides).tolist()})[:3]
+    print(
+        [
+            (p.significant, p.whole_p, p.threshold, np.abs(p.effects).max())
+            for c in (contrast, pairs)
+            for p in c.pixels.values()
+        ]
+    )
+    assert contrast.raw.whole_p <= 0.005
+    assert contrast.axes.significant and pairs.raw.significant and pairs.axes.significant

@@ -1,6 +1,6 @@
 """`concept_shadow`: a concept in both bases."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,14 +12,16 @@ from conceptual_shadows.features.concepts.stages import define, draw_concept
 from conceptual_shadows.render.picture import Shadows, shadows_in
 from conceptual_shadows.space import space_of
 
+Concept = str | Iterable[str] | Iterable[Sequence[str]] | Mapping[str, float]
+
 
 def concept_shadow(
-    concept: str | Iterable[str] | Mapping[str, float],
+    concept: Concept,
     against: str | Iterable[str] | None = None,
     embeddings: Embeddings | str | Path | None = None,
     seed: int = 0,
 ) -> Shadows:
-    """The shadow of a WordNet class (`dog.n.01`, `noun.food`), of words, or of words with ratings.
+    """The shadow of a WordNet class (`dog.n.01`, `noun.food`), or of words, pairs or ratings.
 
     It stands against the rest of the analysed words, or against another class or list. Each picture
     has its own colour scale. The axes are fitted once, and cached.
@@ -27,6 +29,8 @@ def concept_shadow(
     if against is not None and any(isinstance(side, Mapping) for side in (concept, against)):
         raise ShadowsError("Ratings already contrast high with low. Leave out `against`.")
     sides = [_as_entry(side) for side in (concept, against) if side is not None]
+    if len(sides) > 1 and any("pairs" in side for side in sides):
+        raise ShadowsError("Pairs already contrast first with second words. Leave out `against`.")
     space = space_of(embeddings, {"concepts": sides, "seed": seed}, "concept_shadow")
     first, *rivals = map(define, space.settings.concepts)
     for rival in rivals:
@@ -36,9 +40,12 @@ def concept_shadow(
     return replace(shadows_in(scaled, values, first.name), words=members)
 
 
-def _as_entry(concept: str | Iterable[str] | Mapping[str, float]) -> dict[str, object]:
+def _as_entry(concept: Concept) -> dict[str, object]:
     if isinstance(concept, str):
         return {"wordnet": concept}
     if isinstance(concept, Mapping):
         return {"ratings": dict(concept)}
-    return {"words": list(concept) if isinstance(concept, Iterable) else concept}
+    if not isinstance(concept, Iterable):
+        return {"words": concept}
+    listed = list(concept)
+    return {"pairs" if listed and isinstance(listed[0], list | tuple) else "words": listed}

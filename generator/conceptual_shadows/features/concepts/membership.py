@@ -20,7 +20,7 @@ HIGH_RATINGS = 2 / 3  # the quantile above which a rated word is a member, in co
 
 @dataclass(frozen=True)
 class Definition:
-    """One of `wordnet`, `words`, `ratings`, `all_of` and `any_of` is set."""
+    """One of `wordnet`, `words`, `pairs`, `ratings`, `all_of` and `any_of` is set."""
 
     name: str
     group: str = "yours"  # or "tree", "combined", "categories"; "parts" are only referred to
@@ -30,6 +30,11 @@ class Definition:
     all_of: list[str] | None = None
     any_of: list[str] | None = None
     against: str | None = None
+    pairs: list[list[str]] | None = None
+
+    @property
+    def listed(self) -> list[str]:
+        return list(self.words or self.ratings or (w for pair in self.pairs or () for w in pair))
 
 
 def default_definitions(taxonomy: Taxonomy, items: Items) -> list[Definition]:
@@ -59,6 +64,8 @@ class Membership:
     rivals: np.ndarray | None = None  # none: the rest of the analysed words
     missing: list[str] = field(default_factory=list)
     in_both: int = 0  # words on both sides of a contrast, which count for the narrower side
+    paired: bool = False  # each row has the rival at its own place
+    reused: int = 0  # pairs left out, since they repeat a word
 
 
 class Resolver:
@@ -74,12 +81,13 @@ class Resolver:
         self.analysed, self._taxonomy = len(items), taxonomy
         self._by_name = {definition.name.casefold(): definition for definition in definitions}
         self._known: dict[str, np.ndarray] = {}
-        listed = (word for d in definitions for word in d.words or d.ratings or ())
+        listed = (word for d in definitions for word in d.listed)
         self.pool = _extended(items, listed, embeddings)
 
     def resolve(self, definition: Definition) -> Membership:
-        listed = definition.words or definition.ratings or ()
-        missing = [word for word in listed if word not in self.pool.positions]
+        missing = [w for w in dict.fromkeys(definition.listed) if w not in self.pool.positions]
+        if definition.pairs is not None:
+            return replace(self._paired(definition), missing=missing)
         if definition.ratings is not None:
             rows, ratings = self._rated(definition.ratings)
             _require(definition, len(rows), MIN_RATED, "rated words")
@@ -121,8 +129,22 @@ class Resolver:
                 high = (ratings >= np.quantile(ratings, HIGH_RATINGS)) & (ratings > ratings.min())
                 inside[rows[high]] = True
         else:
-            inside[self._rows(definition.words or ())] = True
+            firsts = (first for first, _ in definition.pairs or ())
+            inside[self._rows(definition.words or firsts)] = True
         return inside
+
+    def _paired(self, definition: Definition) -> Membership:
+        """A word counts in its first pair only: pairs that share one would agree by that alone."""
+        whole = [rows for pair in definition.pairs or () if len(rows := self._rows(pair)) == 2]
+        kept, used = [], set[int]()
+        for rows in whole:
+            if len(set(rows) - used) == 2:
+                kept.append(rows)
+                used.update(rows)
+        _require(definition, len(kept), MIN_WORDS, "pairs with no word in common")
+        firsts, seconds = np.transpose(kept)
+        reused = len(whole) - len(kept)
+        return Membership(definition, firsts, rivals=seconds, paired=True, reused=reused)
 
     def _named(self, name: str, trail: tuple[Definition, ...]) -> np.ndarray:
         key = name.casefold()
@@ -153,7 +175,7 @@ class Resolver:
 
 def _require(definition: Definition, count: int, least: int, what: str) -> None:
     if count < least:
-        remedy = "Add words" if definition.words or definition.ratings else "Choose another"
+        remedy = "Add words" if definition.listed else "Choose another"
         raise TooFewWordsError(
             f"The concept {definition.name!r} needs at least {least} {what}, and the embedding has "
             f"vectors for {count}. {remedy}."

@@ -7,11 +7,17 @@ import numpy as np
 
 from conceptual_shadows.core.neighbours import top_indices
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import divisor, moments, rank_scores
+from conceptual_shadows.core.statistics import moments, rank_scores
 from conceptual_shadows.features.concepts import recognition
 from conceptual_shadows.features.concepts.membership import Membership
 from conceptual_shadows.features.concepts.recognition import Discriminant, Recognition
-from conceptual_shadows.features.concepts.significance import Shuffler, correlation_threshold
+from conceptual_shadows.features.concepts.significance import (
+    Significance,
+    judge_contrast,
+    judge_pairs,
+    judge_ratings,
+    judge_sets,
+)
 
 STRONGEST = 10
 
@@ -50,53 +56,73 @@ class Carrier:
 
 @dataclass(frozen=True)
 class Pixels:
-    """An effect is a difference in standard deviations or, for ratings, a correlation."""
+    """The effects, and the fields that say how they were tested, are a `Significance`'s."""
 
     shadow: np.ndarray
-    threshold: float  # the size of effect that is significant
+    threshold: float
     significant: int
     strongest: list[Carrier]  # of the significant ones
     recognition: Recognition
     focus: float  # the three largest effects' share of all the squared effects
+    whole_p: float
+    shuffles: int
+    redrawn: bool
+    by_value: bool
     effects: np.ndarray = field(metadata=BULK)
 
 
 def study_pixels(pool: Pool, concepts: Sequence[Membership], seed: int) -> list[Pixels]:
     analysed = pool.values[: pool.analysed]
-    mean, std, correlation = _spread(analysed)
-    shuffler = Shuffler(analysed, mean, std, seed)
-    discriminant = Discriminant(correlation, std, len(analysed))
-    found = []
-    for concept in concepts:
-        rng, shadow = np.random.default_rng(seed), pool.shadow(concept)
-        if concept.ratings is not None:
-            own, ratings = pool.values[concept.rows], concept.ratings
-            threshold = correlation_threshold(rank_scores(ratings), rank_scores(own), seed)
-            sample = rng.permutation(len(own))[: recognition.MOST_RATED]
-            effects, scores = shadow, recognition.predict_ratings(own[sample], ratings[sample])
-        else:
-            if concept.rivals is None:
-                effects, threshold = shadow / std, shuffler.threshold(len(concept.rows))
-            else:
-                both = pool.values[np.concatenate([concept.rows, concept.rivals])]
-                centre, spread = both.mean(axis=0, dtype=float), divisor(both)
-                effects = shadow / spread
-                threshold = Shuffler(both, centre, spread, seed).threshold(len(concept.rows))
-            members = _sample(concept.rows, recognition.MOST_MEMBERS, rng)
-            others = _sample(pool.others(concept), recognition.MOST_OTHERS, rng)
-            scores = discriminant.test(pool.values[members], pool.values[others])
-        significant = int((np.abs(effects) > threshold * (1 + 1e-4)).sum())  # ties are not above
-        best = top_indices(np.abs(effects), min(STRONGEST, significant)).tolist()
-        strongest = [Carrier(pixel, float(effects[pixel])) for pixel in best]
-        squares = np.sort(np.square(effects))
-        focus = float(squares[-3:].sum() / (squares.sum() or 1))
-        found.append(Pixels(shadow, threshold, significant, strongest, scores, focus, effects))
-    return found
+    summary = moments(analysed)
+    std = summary.divisor
+    discriminant = Discriminant(summary.correlation(), std, len(analysed))
+    shadows = np.array([pool.shadow(concept) for concept in concepts])
+    sets = [n for n, c in enumerate(concepts) if c.ratings is None and c.rivals is None]
+    sizes = [len(concepts[number].rows) for number in sets]
+    judged = dict(zip(sets, judge_sets(analysed, std, sizes, shadows[sets], seed), strict=True))
+    return [
+        summarise_pixels(
+            shadows[number],
+            judged.get(number) or _judge(pool, concept, seed),
+            _recognise(pool, concept, discriminant, seed),
+        )
+        for number, concept in enumerate(concepts)
+    ]
 
 
-def _spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    summary = moments(values)
-    return summary.mean, summary.divisor, summary.correlation()
+def summarise_pixels(shadow: np.ndarray, test: Significance, scores: Recognition) -> Pixels:
+    best = top_indices(np.abs(test.effects), min(STRONGEST, test.significant)).tolist()
+    squares = np.sort(np.square(test.effects))
+    return Pixels(
+        shadow=shadow,
+        significant=test.significant,
+        strongest=[Carrier(pixel, float(test.effects[pixel])) for pixel in best],
+        recognition=scores,
+        focus=float(squares[-3:].sum() / (squares.sum() or 1)),
+        **vars(test),
+    )
+
+
+def _judge(pool: Pool, concept: Membership, seed: int) -> Significance:
+    own, analysed = pool.values[concept.rows], pool.values[: pool.analysed]
+    if concept.ratings is not None:
+        return judge_ratings(own, concept.ratings, analysed, seed)
+    judge = judge_pairs if concept.paired else judge_contrast
+    return judge(own, pool.values[concept.rivals], analysed, seed)
+
+
+def _recognise(
+    pool: Pool, concept: Membership, discriminant: Discriminant, seed: int
+) -> Recognition:
+    rng, rows = np.random.default_rng(seed), concept.rows
+    if concept.ratings is not None:
+        sample = rng.permutation(len(rows))[: recognition.MOST_RATED]
+        return recognition.predict_ratings(pool.values[rows[sample]], concept.ratings[sample])
+    members = _sample(np.arange(len(rows)), recognition.MOST_MEMBERS, rng)
+    others = pool.others(concept)
+    # In the same order, the two words of a pair are held out together.
+    others = others[members] if concept.paired else _sample(others, recognition.MOST_OTHERS, rng)
+    return discriminant.test(pool.values[rows[members]], pool.values[others])
 
 
 def _sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:

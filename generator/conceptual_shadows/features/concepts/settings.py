@@ -5,7 +5,8 @@ from pydantic import Field, StringConstraints, model_validator
 from conceptual_shadows.pipeline.tables import InputPath, SettingsTable
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-SOURCES = ("wordnet", "words", "ratings", "all_of", "any_of")
+Pair = Annotated[list[Name], Field(min_length=2, max_length=2)]
+SOURCES = ("wordnet", "words", "pairs", "ratings", "all_of", "any_of")
 
 
 class ConceptSettings(SettingsTable):
@@ -16,6 +17,7 @@ class ConceptSettings(SettingsTable):
     name: Name | None = None
     wordnet: Name | None = None
     words: list[str] | InputPath | None = None
+    pairs: list[Pair] | InputPath | None = None
     ratings: InputPath | dict[str, float] | None = None
     word_column: str | int | None = None  # a name, or a number from 1
     rating_column: str | int | None = None
@@ -42,6 +44,8 @@ class ConceptSettings(SettingsTable):
             raise ValueError("word_column needs a file as `words` or `ratings`. Remove it.")
         if self.ratings is not None and self.against:
             raise ValueError("ratings already contrast high with low. Remove `against`.")
+        if self.pairs is not None and self.against:
+            raise ValueError("pairs already contrast first with second words. Remove `against`.")
         return self
 
 

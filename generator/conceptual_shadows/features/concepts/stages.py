@@ -16,6 +16,7 @@ from conceptual_shadows.features.concepts.membership import (
     Resolver,
     default_definitions,
 )
+from conceptual_shadows.features.concepts.pairs import read_pairs
 from conceptual_shadows.features.concepts.pixels import Pool
 from conceptual_shadows.features.concepts.settings import ConceptSettings
 from conceptual_shadows.features.concepts.study import ConceptsStudy, study_concepts
@@ -76,6 +77,7 @@ def define(entry: ConceptSettings) -> Definition:
         name=entry.name or _default_name(entry),
         wordnet=entry.wordnet,
         words=words and [*map(str.strip, words)],
+        pairs=read_pairs(entry.pairs) if isinstance(entry.pairs, Path) else entry.pairs,
         ratings=ratings,
         all_of=entry.all_of,
         any_of=entry.any_of,
@@ -84,7 +86,8 @@ def define(entry: ConceptSettings) -> Definition:
 
 
 def _default_name(entry: ConceptSettings) -> str:
-    listed = entry.words or entry.ratings or ["no words"]
+    pairs = [*map("–".join, entry.pairs)] if isinstance(entry.pairs, list) else entry.pairs
+    listed = entry.words or entry.ratings or pairs or ["no words"]
     name = (
         entry.wordnet
         or " and ".join(entry.all_of or ())

@@ -84,8 +84,10 @@ def find_sharing(concepts: Sequence[Pixels]) -> Sharing:
 
 @dataclass(frozen=True)
 class ConceptResult:
-    definition: Definition  # without its words and ratings
+    definition: Definition  # without its words, pairs and ratings
     is_rated: bool
+    is_paired: bool
+    reused: int  # pairs left out, since they repeat a word
     words: int
     other_words: int
     unanalysed: int  # members from outside the analysed words
@@ -163,8 +165,10 @@ def _result(
     unanalysed = int((concept.rows >= analysed).sum())
     rest = analysed - len(concept.rows) + unanalysed
     return ConceptResult(
-        definition=replace(concept.definition, words=None, ratings=None),
+        definition=replace(concept.definition, words=None, ratings=None, pairs=None),
         is_rated=concept.ratings is not None,
+        is_paired=concept.paired,
+        reused=concept.reused,
         words=len(concept.rows),
         other_words=rest if concept.rivals is None else len(concept.rivals),
         unanalysed=unanalysed,
