@@ -86,6 +86,8 @@ def test_whatever_the_csv_module_writes(tmp_path_factory, texts, separator):
         ('text,score\n"a\nb",1\nc,2\nd,two\n', "line 5: 'two' is not a number"),
         ("text,score\na,1\nb,2\nc, d,3\n", "line 4 has 3 cells, not 2"),
         ('text,score\na,1\nb,2\n"c,3\nd,4\n', "line 4 opens a quotation"),
+        ("text,score\na,1\nb,2\n#c, d,3\n", "line 4 has 3 cells, not 2"),
+        ('text,score\na,1\n"b,2\nc,3\n"d",4\ne,5\n', "line 3 opens a quotation"),
         ("text,scroe\na,1\n", "Did you mean 'scroe'"),
         ("text,score\n", "header but no rows"),
         ('{"score": 1}\n{"score": }\n', "line 2 is not JSON"),

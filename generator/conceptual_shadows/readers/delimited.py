@@ -70,7 +70,7 @@ class Dialect:
     def _rows(self, first_line: int, block: str) -> Iterator[Row]:
         for line, cells in _split(block, self.separator, self.quoted, self.padded):
             line += first_line - 1
-            if len(cells) != self.width and cells[0].startswith(REMARKS):
+            if _is_comment(cells, self.width):
                 continue
             if any(map(str.strip, cells[self.width :])):
                 raise ShadowsError(
@@ -223,11 +223,15 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
             readings.append((rank, dialect, rows))
     if readings:
         _, dialect, rows = min(readings, key=lambda reading: reading[0])
-        width = dialect.width
-        return dialect, [r for r in rows if len(r[1]) == width or not r[1][0].startswith(REMARKS)]
-    return Dialect(path, NO_SEPARATOR, 1), list(
-        islice(_split(text, NO_SEPARATOR, False, False), 100)
-    )
+        return dialect, [row for row in rows if not _is_comment(row[1], dialect.width)]
+    rows = list(islice(_split(text, NO_SEPARATOR, False, False), 100))
+    return Dialect(path, NO_SEPARATOR, 1), rows
+
+
+def _is_comment(cells: list[str], width: int) -> bool:
+    """A row that fits the table is data, and so is a longer one that starts with a hashtag."""
+    is_hashtag = len(cells) > width and re.match(r"#\w", cells[0])
+    return len(cells) != width and cells[0].startswith(REMARKS) and not is_hashtag
 
 
 def _holds_values(cells: Sequence[str]) -> bool:

@@ -275,7 +275,7 @@ def _stored(kind: Any) -> Any:
 def _sampled(table: Table, names: Sequence[str]) -> list[Column]:
     """The columns with their first cells."""
     height = min(max(SAMPLE_CELLS // max(len(names), 1), 20), SAMPLE_ROWS)
-    step = 16 if table.height else len(names) or 1  # each open Parquet column holds its own pages
+    step = 64 if table.height else len(names) or 1  # each open Parquet column holds its own pages
     columns = []
     for left in range(0, len(names), step):
         some = range(left, min(left + step, len(names)))
