@@ -18,11 +18,24 @@ Labels = Annotated[
 ]
 WordColumn = Annotated[
     str | None,
-    typer.Option("--word-column", metavar="COLUMN", help="A table's words, if it leaves a choice."),
+    typer.Option(
+        "--word-column",
+        "--text-column",
+        metavar="COLUMN",
+        help="A table's words, if it leaves a choice.",
+    ),
 ]
 VectorColumn = Annotated[
     str | None,
     typer.Option("--vector-column", metavar="COLUMN", help="Its vectors: NAME, FIRST:LAST or d*."),
+]
+Texts = Annotated[
+    str | None,
+    typer.Option(
+        "--texts",
+        metavar="FILE",
+        help="Analyse texts: a table, a text on each line, or the built-in product_reviews.",
+    ),
 ]
 TaggerSpec = Annotated[
     str | None, typer.Option("--tagger", metavar="SPEC", help="A spaCy pipeline or hf:MODEL.")
@@ -31,7 +44,11 @@ Out = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The proj
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def embedding_flags(*values: object) -> dict[str, object]:
-    """The settings that SPEC, --labels, --word-column and --vector-column stand for."""
-    names = ("source", "labels", "word_column", "vector_column")
-    return {f"embeddings.{name}": value for name, value in zip(names, values, strict=True)}
+def embedding_flags(*values: object, texts: str | None = None) -> dict[str, object]:
+    """The settings that SPEC, --labels, --word-column, --vector-column and --texts stand for."""
+    names = ["embeddings.source", "embeddings.labels"]
+    if texts:
+        names += ["texts.text_column", "texts.vector_column"]
+    else:
+        names += ["embeddings.word_column", "embeddings.vector_column"]
+    return dict(zip(names, values, strict=True)) | {"texts.file": texts}

@@ -14,7 +14,7 @@ from conceptual_shadows.core.lexicon import Lexicon
 class Selection:
     """How the items were chosen from all that the embedding has."""
 
-    source: Literal["wordnet", "model", "list"] = "model"
+    source: Literal["wordnet", "model", "list", "texts"] = "model"
     candidates: int = 0  # of that source with a vector, before sharing and the limit
     source_size: int = 0  # with or without a vector
     capped: bool = False
@@ -40,6 +40,10 @@ class Items:
     @property
     def dimensions(self) -> int:
         return self.vectors.shape[1]
+
+    @property
+    def are_texts(self) -> bool:
+        return self.selection.source == "texts"
 
     @property
     def english(self) -> bool:

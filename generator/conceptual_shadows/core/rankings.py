@@ -54,7 +54,7 @@ def top_words(
     items: Items, scores: np.ndarray, count: int = 10, sign: int = 1, rows: np.ndarray | None = None
 ) -> list[RankedWord]:
     """The highest items (lowest, if `sign` is -1), of all or of these `rows`."""
-    contexts = items.columns.get("context")
+    contexts = None if items.are_texts else items.columns.get("context")
     scores = scores if rows is None else scores[rows]
     ranked: list[RankedWord] = []
     for index in top_indices(sign * scores, count * 6):

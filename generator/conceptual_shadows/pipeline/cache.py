@@ -28,7 +28,7 @@ IMPORT = re.compile(r"^\s*from (conceptual_shadows[\w.]*) import (\([^)]*\)|.*)"
 # Those that shape results. One that is installed or upgraded makes every stage run again.
 LIBRARIES = (
     "numpy scipy scikit-learn numba minisom spacy thinc nltk pyarrow conllu gensim torch "
-    "transformers tokenizers"
+    "transformers tokenizers sentence-transformers"
 )
 
 

@@ -11,6 +11,7 @@ from conceptual_shadows.options import (
     Labels,
     Out,
     TaggerSpec,
+    Texts,
     VectorColumn,
     WordColumn,
     embedding_flags,
@@ -30,6 +31,7 @@ def register(app: typer.Typer) -> None:
 def build(
     config: Config = None,
     embeddings: EmbeddingsSpec = None,
+    texts: Texts = None,
     labels: Labels = None,
     word_column: WordColumn = None,
     vector_column: VectorColumn = None,
@@ -40,7 +42,7 @@ def build(
     """Build the report and its site."""
     from conceptual_shadows.pipeline.build import build as build_project
 
-    flags = embedding_flags(embeddings, labels, word_column, vector_column)
+    flags = embedding_flags(embeddings, labels, word_column, vector_column, texts=texts)
     flags["tagger.source"] = tagger
     sections = (only or "").lower().replace(",", " ").split() or None
     build_project(out, config, flags, sections, tell=print)
@@ -72,18 +74,22 @@ def serve(
 
 
 def fetch(
-    config: Config = None, embeddings: EmbeddingsSpec = None, tagger: TaggerSpec = None
+    config: Config = None,
+    embeddings: EmbeddingsSpec = None,
+    texts: Texts = None,
+    tagger: TaggerSpec = None,
 ) -> None:
     """Download the models and corpora that a build needs, so that it can run offline."""
     from conceptual_shadows.pipeline.project_settings import current_settings
-    from conceptual_shadows.pipeline.sections import SECTIONS
+    from conceptual_shadows.pipeline.sections import kind_of, sections_for
     from conceptual_shadows.pipeline.stages import Run
     from conceptual_shadows.readers.downloads import CORPORA, corpus_folder
     from conceptual_shadows.storage import cache_folder
 
-    run = Run(current_settings(config, {"embeddings.source": embeddings, "tagger.source": tagger}))
-    for section in SECTIONS:
+    flags = {"embeddings.source": embeddings, "texts.file": texts, "tagger.source": tagger}
+    run = Run(current_settings(config, flags))
+    for section in sections_for(kind := kind_of(run.settings)):
         run.key(section.study)  # a key needs each model's hash, and so its files
-    for name in CORPORA:
+    for name in CORPORA if kind == "words" else ():
         corpus_folder(name)
     print(f"Everything is here. The cache is {cache_folder('')}")

@@ -12,11 +12,12 @@ from conceptual_shadows.pipeline.sections import Section
 from conceptual_shadows.pipeline.stages import Node, Run
 from conceptual_shadows.readers.provenance import Own
 
-CONSENT: dict[Own, str] = {  # the setting under [publish] that allows each kind
-    "embedding": "vectors",
-    "tagger": "vectors",
-    "lists": "vectors",
-    "texts": "texts",
+CONSENT: dict[Own, tuple[str, ...]] = {  # the settings under [publish] that each kind needs
+    "embedding": ("vectors",),
+    "tagger": ("vectors",),
+    "lists": ("vectors",),
+    "texts": ("texts",),
+    "text_vectors": ("texts", "vectors"),
 }
 
 
@@ -25,20 +26,22 @@ def findings_only(result: Any) -> Any:
     return result
 
 
-def private_kinds(run: Run, nodes: Iterable[Node[Any]]) -> list[Own]:
+def private_kinds(run: Run, nodes: Iterable[Node[Any]]) -> dict[Own, str]:
+    """Each with a setting that it lacks."""
     own = {kind for node in nodes for found in run.inputs(node) for kind in found.own}
     allowed = run.settings.publish
-    return [kind for kind in CONSENT if kind in own and not getattr(allowed, CONSENT[kind])]
+    needs = ((kind, name) for kind, names in CONSENT.items() if kind in own for name in names)
+    return {kind: name for kind, name in needs if not getattr(allowed, name)}
 
 
 def public_part(run: Run, section: Section, result: Any) -> tuple[Any, dict[str, str]]:
     """What may be published, or None; and the kinds that are left out, each with its setting."""
     public, private = section.find("pages", "PUBLIC", {}), private_kinds(run, section.nodes())
     if not set(private) <= set(public):
-        return None, {kind: CONSENT[kind] for kind in private}
+        return None, dict(private.items())
     left_out: dict[str, str] = {}
     for kind in private:
         whole, result = result, run.call(public[kind], result)
         if result is not whole:
-            left_out[kind] = CONSENT[kind]
+            left_out[kind] = private[kind]
     return result, left_out

@@ -8,8 +8,15 @@ from typing import Any
 
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.pipeline.cache import PACKAGE
-from conceptual_shadows.pipeline.publishing import CONSENT, private_kinds, public_part
-from conceptual_shadows.pipeline.sections import OVERVIEW, SECTIONS, Section, select
+from conceptual_shadows.pipeline.publishing import private_kinds, public_part
+from conceptual_shadows.pipeline.sections import (
+    OVERVIEW,
+    SECTIONS,
+    Section,
+    kind_of,
+    sections_for,
+    select,
+)
 from conceptual_shadows.pipeline.stages import Run, Shown, needs_of
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
@@ -19,6 +26,7 @@ from conceptual_shadows.render.site import Outcome, Site
 from conceptual_shadows.storage import content_hash, digest
 
 RESULTS_FORMAT = 1
+NOUNS = {"words": "word", "texts": "text"}  # what templates call an item
 
 
 class Report:
@@ -27,7 +35,8 @@ class Report:
     def __init__(self, settings: Any, only: Sequence[str] | None = None) -> None:
         if settings.templates and not settings.templates.is_dir():
             raise ShadowsError(f"{settings.templates}: no such folder. Correct `templates`.")
-        self.run, self._sections = Run(settings), [OVERVIEW, *select(only)]
+        self.run, self.kind = Run(settings), kind_of(settings)
+        self._sections = [OVERVIEW, *select(only, self.kind)]
         self._nodes = [node for section in self._sections for node in section.nodes()]
 
     @cached_property
@@ -45,7 +54,7 @@ class Report:
     @property
     def withheld(self) -> list[str]:
         """The settings under [publish] that the site would need to show all of the preview."""
-        return list(dict.fromkeys(CONSENT[kind] for kind in private_kinds(self.run, self._nodes)))
+        return list(dict.fromkeys(private_kinds(self.run, self._nodes).values()))
 
     def navigation(self) -> dict[str, str | None]:
         """Every section's title by its name, in order; None if it has nothing to show."""
@@ -62,8 +71,10 @@ class Report:
             "inputs": self.inputs + self.run.corpora,
         }
         with step("Writing the preview" if preview else "Writing the pages"):
-            site = Site([outcomes[section] for section in SECTIONS], preview)
-            for section, outcome in outcomes.items():
+            sections = sections_for(self.kind)
+            site = Site([outcomes[section] for section in sections], preview)
+            for section in (OVERVIEW, *sections):
+                outcome = outcomes[section]
                 site.begin(outcome, section.feature, section.find("pages", "FIGURES", ()))
                 if outcome.result is not None:
                     write = section.find("pages", "write")
@@ -71,7 +82,11 @@ class Report:
                     shown = {name: results[n.section] for name, n in needs if isinstance(n, Shown)}
                     self.run.call(write, site, outcome.result, **shown)
             site.add("results.json", _results_json(list(outcomes.values()), about))
-            shared = {"embeddings": results[OVERVIEW.name], "about": about}
+            shared = {
+                "embeddings": results[OVERVIEW.name],
+                "about": about,
+                "noun": NOUNS[self.kind],
+            }
             return site.render(self.run.settings.templates, shared)
 
     @cached_property

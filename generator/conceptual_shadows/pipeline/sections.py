@@ -10,12 +10,14 @@ import importlib
 import importlib.util
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
 if TYPE_CHECKING:
     from conceptual_shadows.pipeline.stages import Node
+
+Kind = Literal["words", "texts"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Section:
     name: str  # in addresses, templates, `--only` and results.json
     title: str
     folder: str | None = None  # where that differs from the name
+    only_for: Kind | None = None  # other reports neither compute it nor mention it
 
     @property
     def feature(self) -> str:
@@ -50,20 +53,28 @@ class Section:
 OVERVIEW = Section("embeddings", "The embedding", "overview")  # every report has it
 SECTIONS = (
     Section("layout", "Layout"),
-    Section("register", "Register"),
+    Section("register", "Register", only_for="words"),
     Section("dimensions", "Dimensions"),
     Section("axes", "Readable axes"),
-    Section("concepts", "Concepts"),
-    Section("pos", "Parts of speech"),
-    Section("cases", "Case studies"),
-    Section("errors", "Mistakes", "mistakes"),
-    Section("cnn", "Text convolution", "convolution"),
+    Section("concepts", "Concepts", only_for="words"),
+    Section("pos", "Parts of speech", only_for="words"),
+    Section("cases", "Case studies", only_for="words"),
+    Section("errors", "Mistakes", "mistakes", only_for="words"),
+    Section("cnn", "Text convolution", "convolution", only_for="words"),
     Section("explore", "Explore"),
-    Section("claims", "The paper's claims"),
+    Section("claims", "The paper's claims", only_for="words"),
 )
 
 
-def select(only: Iterable[str] | None) -> list[Section]:
+def kind_of(settings: Any) -> Kind:
+    return "texts" if settings.texts.file else "words"
+
+
+def sections_for(kind: Kind) -> list[Section]:
+    return [section for section in SECTIONS if section.only_for in (None, kind)]
+
+
+def select(only: Iterable[str] | None, kind: Kind | None = None) -> list[Section]:
     """These sections and those whose stages they always use, in the report's order."""
     names = [section.name for section in SECTIONS]
     wanted = set(names if only is None else only)
@@ -72,8 +83,14 @@ def select(only: Iterable[str] | None) -> list[Section]:
             f"There is no section {unknown!r}.{did_you_mean(unknown, names, 1)} "
             f"The sections are: {', '.join(names)}."
         )
+    fitting = sections_for(kind) if kind else SECTIONS
+    for other in (s for s in SECTIONS if only and s.name in wanted and s not in fitting):
+        raise ShadowsError(
+            f"The section {other.name!r} is for {other.only_for}, and this report is on {kind}. "
+            f"Its sections are: {', '.join(section.name for section in fitting)}."
+        )
     for section in reversed(SECTIONS if only else ()):
         if section.name in wanted:
             used = set().union(*(node.modules() for node in section.nodes()))
             wanted.update(other.name for other in SECTIONS if other.module("stages") in used)
-    return [section for section in SECTIONS if section.name in wanted]
+    return [section for section in fitting if section.name in wanted]

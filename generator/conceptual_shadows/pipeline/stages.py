@@ -147,6 +147,11 @@ def with_tables(node: Node[T], **tables: Node[Any]) -> T:
     return cast(T, _Variant(node, tables))
 
 
+def either(condition: Node[Any], then: Node[T], otherwise: Node[T]) -> Node[T]:
+    """One of two nodes. The other is neither computed nor keyed, and its inputs do not count."""
+    return _Either(condition, then, otherwise)
+
+
 @cache
 def setting(name: str) -> Any:
     """A need for a setting or a table, by its dotted name. A file is keyed by its content."""
@@ -247,6 +252,23 @@ class _Lazy(_Maybe):
 
     def modules(self) -> set[str]:
         return set()
+
+
+class _Either(Node[T]):
+    def __init__(self, condition: Node[Any], then: Node[T], otherwise: Node[T]) -> None:
+        self.condition, self.needs = condition, {"then": then, "otherwise": otherwise}
+
+    def key(self, run: Run) -> str:
+        return run.key(self._chosen(run))
+
+    def compute(self, run: Run) -> T:
+        return run.get(self._chosen(run))
+
+    def inputs(self, run: Run) -> Iterator[Provenance]:
+        return iter(run.inputs(self._chosen(run)))
+
+    def _chosen(self, run: Run) -> Node[T]:
+        return self.needs["then" if run.get(self.condition) else "otherwise"]
 
 
 class _Variant(Node[T]):

@@ -14,7 +14,7 @@ from conceptual_shadows.storage import content_hash, digest, write_error
 
 DESCRIPTION_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model")  # settings and tokenizer
 MODEL_FILES = (*DESCRIPTION_FILES, "model*.safetensors")
-NEVER_FETCHED = ("*/*", "*.bin", "*.pt", "*.pth", "*.ckpt", "*.pkl", "*.py")
+NEVER_FETCHED = ("*.bin", "*.pt", "*.pth", "*.ckpt", "*.pkl", "*.py")
 MODEL_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
@@ -77,7 +77,11 @@ def _download(name: str, patterns: Sequence[str]) -> Path:
     except Exception as error:  # the client passes on its HTTP library's errors, which vary
         with suppress(OSError, ValueError):  # a copy that another program fetched, file by file
             snapshot = _snapshot(name, patterns, local_files_only=True)
-            if all(any(snapshot.glob(p)) for p in patterns if p.endswith(".safetensors")):
+            if all(
+                any(snapshot.glob(p))
+                for p in patterns
+                if p.endswith(".safetensors") and "/" not in p
+            ):
                 return snapshot
         raise _explain(name, error) from error
 
@@ -85,7 +89,8 @@ def _download(name: str, patterns: Sequence[str]) -> Path:
 def _snapshot(name: str, patterns: Sequence[str], **options: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted = {"allow_patterns": list(patterns), "ignore_patterns": list(NEVER_FETCHED)}
+    folders = [] if any("/" in pattern for pattern in patterns) else ["*/*"]
+    wanted = {"allow_patterns": list(patterns), "ignore_patterns": [*folders, *NEVER_FETCHED]}
     return Path(snapshot_download(name, **wanted, **options))
 
 

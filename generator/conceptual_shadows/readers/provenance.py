@@ -6,7 +6,8 @@ from typing import Literal
 
 from conceptual_shadows.core.records import BULK
 
-Own = Literal["embedding", "tagger", "lists", "texts"]  # the kinds of a user's own data
+# The kinds of a user's own data. Vectors of texts can be turned back into them.
+Own = Literal["embedding", "tagger", "lists", "texts", "text_vectors"]
 # A pipeline of the user's can be installed too, under any other name.
 _PUBLISHED = re.compile(
     r"[a-z]{2}_(core_(web|news)_(sm|md|lg|trf)|dep_news_trf)|xx_(ent_wiki|sent_ud)_sm"

@@ -9,6 +9,7 @@ from conceptual_shadows.core.examples import MissingWord, report_missing
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import divisor, find_outliers, median_rms, root_mean_square
+from conceptual_shadows.features.texts.sample import TextCounts
 
 CHUNK_CELLS = 1 << 20
 HINTS = 5  # each searches the whole table for near spellings
@@ -53,6 +54,7 @@ class Overview:
     cosine: AverageCosine
     layer: int | None
     layer_rms: np.ndarray | None
+    texts: TextCounts | None = None
 
 
 def check_health(embeddings: Embeddings, items: Items) -> Overview:

@@ -8,6 +8,7 @@ from conceptual_shadows.core.statistics import find_outliers, median_rms
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.layout.study import LayoutStudy
 from conceptual_shadows.features.overview.health import Overview
+from conceptual_shadows.pipeline.publishing import findings_only
 from conceptual_shadows.pipeline.stages import shown
 from conceptual_shadows.render.site import Site
 
@@ -56,5 +57,5 @@ def shade(size: float, top: float) -> float:
     return float(np.log(max(size, 1)) / np.log(max(top, 2)))
 
 
-PUBLIC = {"embedding": without_listed_words}
+PUBLIC = {"embedding": without_listed_words, "texts": findings_only, "text_vectors": findings_only}
 FIGURES = strip, shade

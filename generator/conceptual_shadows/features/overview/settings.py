@@ -1,12 +1,16 @@
+from typing import Annotated
+
 from pydantic import Field
 
 from conceptual_shadows.pipeline.tables import InputPath, SettingsTable, Spec
+
+DEFAULT_EMBEDDING = "en_core_web_lg"
 
 
 class EmbeddingsSettings(SettingsTable):
     files_hold = ("embedding",)
 
-    source: Spec = "en_core_web_lg"
+    source: Spec = DEFAULT_EMBEDDING
     labels: InputPath | None = None  # the word of each row, for a bare matrix
     word_column: str | int | None = None  # of a table of vectors, or of `labels`
     vector_column: str | int | None = None
@@ -20,4 +24,13 @@ class TaggerSettings(SettingsTable):
     component: str | None = None  # of a spaCy pipeline with both a tagger and a morphologizer
 
 
-TABLES = {"embeddings": EmbeddingsSettings, "tagger": TaggerSettings}
+class TextsSettings(SettingsTable):
+    file: Spec | None = None  # or a built-in corpus
+    text_column: str | Annotated[int, Field(ge=1)] | None = None
+    vector_column: str | Annotated[int, Field(ge=1)] | None = None
+    max_texts: int = Field(default=100_000, ge=10)
+    prompt: str | None = None  # in place of the encoder's own
+    query_prompt: str | None = None
+
+
+TABLES = {"embeddings": EmbeddingsSettings, "texts": TextsSettings, "tagger": TaggerSettings}

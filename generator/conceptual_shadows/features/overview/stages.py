@@ -1,6 +1,7 @@
 """The stages that sections start from: the embedding, its analysed items, and the tagger."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from conceptual_shadows.core.embeddings import Embeddings
@@ -8,6 +9,9 @@ from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.features.overview.health import Overview, check_health
 from conceptual_shadows.features.overview.selection import choose_words
+from conceptual_shadows.features.texts import stages as texts
+from conceptual_shadows.features.texts.sample import TextSample
+from conceptual_shadows.features.texts.stages import for_texts
 from conceptual_shadows.pipeline.stages import corpus, lazily, probe, setting, stage, use
 from conceptual_shadows.readers.nltk_corpora import read_taxonomy
 from conceptual_shadows.readers.provenance import Provenance
@@ -18,12 +22,14 @@ from conceptual_shadows.readers.word_lists import read_words
 EARLY_CELLS = 1 << 24
 
 
+@for_texts(texts.vectors_identity)
 @probe
 def embeddings_identity(spec: str = setting("embeddings.source")) -> Provenance:
     return identify_embeddings(spec).given_as(spec, "embedding")
 
 
 # A file is quicker to read again than to copy. Hidden states take a run of the model.
+@for_texts(texts.embeddings)
 @stage("Loading the embedding", store=lambda table: table.layer is not None)
 def embeddings(
     spec: str = setting("embeddings.source"),
@@ -40,6 +46,7 @@ def taxonomy(folder: Path = use(corpus("wordnet"))) -> Taxonomy:
     return read_taxonomy(folder)
 
 
+@for_texts(texts.items)
 @stage("Choosing the words")
 def items(
     embeddings: Embeddings = use(embeddings),
@@ -54,6 +61,7 @@ def items(
     return choose_words(embeddings, lambda: set(taxonomy().lemmas), listed, max_words)
 
 
+@for_texts(texts.nothing)
 @stage(store=False)
 def word_classes(
     items: Items = use(items), taxonomy: Callable[[], Taxonomy] = lazily(taxonomy)
@@ -70,6 +78,14 @@ def likely_words(table: Embeddings = use(embeddings), items: Items = use(items))
     return Embeddings(table.name, [table.words[at] for at in kept], table.take(kept))
 
 
+@stage("Checking the embedding's health")
+def text_study(
+    embeddings: Embeddings = use(embeddings), sample: TextSample = use(texts.sample)
+) -> Overview:
+    return replace(check_health(embeddings, sample.items), texts=sample.counts)
+
+
+@for_texts(text_study)
 @stage("Checking the embedding's health")
 def study(embeddings: Embeddings = use(embeddings), items: Items = use(items)) -> Overview:
     return check_health(embeddings, items)

@@ -196,3 +196,21 @@ def _by_columns(table: Table, word: Column | None, values: list[Column]) -> Rows
         rows.words = table.texts(word)
     rows.check_finite()
     return rows
+
+
+def optional_values(table: Table, given: Choice, setting: str) -> list[Column]:
+    """The columns of the vectors, in a table that need not have any."""
+    if given is not None:
+        return _named_values(table, given)
+    role = roles.vector_role(setting)
+    if candidates(table.columns, role):
+        return [table.choose(role)]
+    numeric = {column for column in table.columns if column.is_numeric and not column.is_whole}
+    wide = [family for family in _families(table.columns, numeric) if len(family) >= 8]
+    if len(wide) > 1:
+        spans = [f'"{family[0].name}:{family[-1].name}"' for family in wide]
+        raise ShadowsError(
+            f"{table.path}: it is not clear which columns hold the vectors: {' or '.join(spans)}. "
+            f"Choose with {setting.replace('{}', spans[0])}."
+        )
+    return wide[0] if wide else []

@@ -44,6 +44,17 @@ def load(
         return rows.finish(_name(path))
 
 
+def read_rows(path: Path) -> Rows:
+    """Every row as it stands, with words only if the file itself has them."""
+    with reading(path), np.errstate(all="ignore"):
+        if path.is_dir():
+            return read_tabular(path, VectorColumns(), has_labels=True)
+        rows, checked = _read(path, None, VectorColumns())
+        if not checked:
+            rows.check_finite()
+        return rows
+
+
 def _name(path: Path) -> str:
     outer, member = on_disk(path)
     name = f"{outer.name}/{member}" if member else outer.name

@@ -1,0 +1,1 @@
+"""Texts as items: reading and sampling them, their keywords, and names for their axes."""

@@ -1,0 +1,216 @@
+"""Texts to analyse: a table with its other columns, a text on each line, or a built-in corpus."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.readers import nltk_corpora, roles
+from conceptual_shadows.readers.files import open_text, opening, reading, suffix_of
+from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.roles import Choice, Column, Role, candidates
+from conceptual_shadows.readers.tables import Table, as_texts, as_typed, open_table, table_of
+from conceptual_shadows.readers.vectors.rows import check_limits, first_not_finite
+from conceptual_shadows.readers.vectors.tabular import optional_values
+from conceptual_shadows.readers.vectors.vector_file import read_rows
+from conceptual_shadows.readers.word_lists import as_table
+from conceptual_shadows.storage import content_hash
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
+TEXTS = Role(
+    "texts",
+    "text_column = {} under [texts]",
+    ["texts?", f"{roles.TEXT_NAMES}|(page|doc)(content|text)|passages?|chunks?|utterances?"],
+    lambda column: column.is_text,
+    lambda column: column.is_varied and _is_prose(column),
+    alone=True,
+)
+VECTOR_SETTING = "vector_column = {} under [texts]"
+ColumnKind = Literal["text", "number", "date"]
+
+
+@dataclass(frozen=True, eq=False)
+class TextTable:
+    """Read a batch at a time, so that memory depends on the rows that are asked for."""
+
+    name: str  # for pages, so never a local path
+    table: Table
+    text: Column
+    vectors: list[Column]  # none, one with whole vectors, or one for each dimension
+
+    def texts(self) -> Iterator[str]:
+        """Of every row. An empty cell gives an empty text."""
+        for (array,) in self.table.batches([self.text]):
+            yield from map(as_typed, as_texts(array))
+
+    def columns(self, rows: np.ndarray) -> tuple[dict[str, list[Any]], dict[str, ColumnKind]]:
+        """The other columns at these rows, and their kinds. A date is text in ISO's form."""
+        values: dict[str, list[Any]] = {}
+        kinds: dict[str, ColumnKind] = {}
+        for column in self.table.columns:
+            if not (column is self.text or column.is_vector or column in self.vectors):
+                name = column.name or str(column)
+                name += f" ({column.at + 1})" * (name in values)
+                cells = self.table.read([column])[0].take(rows)
+                if str(cells.type).startswith("timestamp[ns"):  # Python's times end at microseconds
+                    cells = cells.cast("timestamp[us]", safe=False)
+                values[name] = list(map(_plain, typed := cells.to_pylist()))
+                kinds[name] = _kind(next((cell for cell in typed if cell is not None), None))
+        return values, kinds
+
+    def matrix(self, rows: np.ndarray) -> np.ndarray:
+        """The vectors of these rows, which ascend. A row without one gets zeros."""
+        found, start = None, 0
+        for batch in self.table.batches(self.vectors):
+            first, last = np.searchsorted(rows, [start, start + len(batch[0])])
+            filled = np.flatnonzero(_is_filled(batch[0]))
+            wanted = np.flatnonzero(np.isin(rows[first:last] - start, filled)) + first
+            if len(wanted):
+                places = rows[wanted]
+                table = _Renumbered(self.table, places)
+                arrays = [array.take(places - start) for array in batch]
+                block = table.to_matrix(arrays, 0, None if found is None else found.shape[1])
+                if found is None:
+                    check_limits(self.table.path, len(rows), block.shape[1])
+                    found = np.zeros((len(rows), block.shape[1]), np.float32)
+                if (bad := first_not_finite(block)) is not None:
+                    raise ShadowsError(
+                        f"{table.place(bad)} holds a value that is not finite (NaN, infinity or "
+                        "beyond float32). Encode that text again, or empty its vector."
+                    )
+                found[wanted] = block
+            start += len(batch[0])
+        if found is None:
+            raise ShadowsError(
+                f"{self.table.path}: {self.vectors[0]} holds no vector for any text. Fill it, or "
+                "name an encoder with --embeddings hf:MODEL."
+            )
+        return found
+
+    @property
+    def width(self) -> int:
+        """Of its own vectors, as far as the first rows tell."""
+        if len(self.vectors) > 1:
+            return len(self.vectors)
+        (first,) = next(self.table.batches(self.vectors))
+        filled = np.flatnonzero(_is_filled(first))[:5]
+        rows = _Renumbered(self.table, filled)
+        return rows.to_matrix([first.take(filled)]).shape[1] if len(filled) else 1
+
+    def beside(self, path: Path, rows: np.ndarray, texts: list[str]) -> np.ndarray:
+        """Like `matrix`, from another file: by its own texts if it has them, else by position."""
+        file = read_rows(path)
+        own = {as_typed(text): row for row, text in reversed(list(enumerate(file.words)))}
+        if (places := np.array([own.get(text, -1) for text in texts])).max() >= 0:
+            found = file.table[places]
+            found[places < 0] = 0
+            return found
+        filled = np.fromiter(map(bool, self.texts()), bool)
+        if file.count not in (len(filled), filled.sum()):
+            raise ShadowsError(
+                f"{path}: has {file.count:,} rows, and {self.name} has {len(filled):,} texts. Save "
+                "one row for each text, in the same order, or use --embeddings hf:MODEL."
+            )
+        return file.table[rows if file.count == len(filled) else filled.cumsum()[rows] - 1]
+
+
+class _Renumbered(Table):
+    """Some rows of a table, which keep their places in messages."""
+
+    place: Callable[[int], str]  # type: ignore[assignment]
+
+    def __init__(self, table: Table, rows: np.ndarray) -> None:
+        vars(self).update(vars(table), place=lambda row: table.place(int(rows[row])))
+
+
+def identify_texts(spec: str) -> Provenance:
+    if spec in nltk_corpora.REVIEW_FOLDERS:
+        return replace(nltk_corpora.identify_reviews(spec), role="texts")
+    path = Path(spec)
+    with reading(path):
+        path.stat()
+    return Provenance("texts", path.name, None, content_hash(path), ("texts", "text_vectors"))
+
+
+def open_texts(spec: str, text: Choice = None, vector: Choice = None) -> TextTable:
+    """`spec` is a path, or the name of a built-in corpus."""
+    if spec in nltk_corpora.REVIEW_FOLDERS:
+        corpus = nltk_corpora.read_reviews(spec)
+        names, scores = corpus.labels, corpus.scores.tolist()
+        column = [names[int(score)] for score in scores] if names else scores
+        return texts_in_memory(spec, {"text": corpus.texts, corpus.score_name: column})
+    path = Path(spec)
+    if path.is_dir() or suffix_of(path) in TABLE_SUFFIXES or (text, vector) != (None, None):
+        table = open_table(path)
+    else:
+        table = as_table(path) or _lines(path)
+    return _with_roles(path.name, table, text, vector)
+
+
+def texts_in_memory(
+    name: str, columns: Mapping[str, Sequence[Any]], text: Choice = None, vector: Choice = None
+) -> TextTable:
+    table = table_of(Path(name), {title: list(cells) for title, cells in columns.items()})
+    if not table.columns or not table.columns[0].cells:
+        raise ShadowsError(f"{name}: there are no texts. Give at least three.")
+    return _with_roles(name, table, text, vector)
+
+
+def _with_roles(name: str, table: Table, text: Choice, vector: Choice) -> TextTable:
+    vectors = optional_values(table, vector, VECTOR_SETTING)
+    # Texts may lack spaces, as Chinese does.
+    role = TEXTS if candidates(table.columns, TEXTS, vectors) else replace(TEXTS, fits=_is_wordy)
+    return TextTable(name, table, table.choose(role, text, vectors), vectors)
+
+
+def _lines(path: Path) -> Table:
+    opening(path)
+    with open_text(path) as file:
+        lines = [line.rstrip("\n") for line in file]
+    while lines and not lines[-1].strip():
+        lines.pop()
+    if not lines:
+        raise ShadowsError(f"{path}: holds no texts. Write one text on each line.")
+    return table_of(path, {"text": lines})
+
+
+def _is_prose(column: Column) -> bool:
+    return 2 * sum(cell.count(" ") > 1 for cell in column.examples) > len(column.examples)
+
+
+def _is_wordy(column: Column) -> bool:
+    return column.is_varied and not all(
+        cell.isascii() and " " not in cell for cell in column.examples
+    )
+
+
+def _is_filled(array: Any) -> np.ndarray:
+    from pyarrow import compute
+
+    if "list" in str(array.type).partition("<")[0]:
+        filled = compute.greater(compute.list_value_length(array), 0)
+    elif "string" in str(array.type):
+        filled = compute.not_equal(compute.ascii_trim(array, "[] "), "")
+    else:
+        filled = array.is_valid()
+    return filled.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def _kind(value: Any) -> ColumnKind:
+    if isinstance(value, date):
+        return "date"
+    return "number" if type(value) in (int, float, Decimal) else "text"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int) else as_typed(str(value)) or None
