@@ -19,7 +19,7 @@ from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.features.register.words import FORMAL, INFORMAL
 from conceptual_shadows.pipeline.build import build
 from conceptual_shadows.pipeline.report import Report
-from conceptual_shadows.pipeline.sections import SECTIONS
+from conceptual_shadows.pipeline.sections import sections_for
 from conceptual_shadows.pipeline.settings import parse_settings
 from convolution.planted import write_table
 from made_up import planted, write_vectors
@@ -107,7 +107,8 @@ def test_the_preview_has_every_section_and_mark_and_the_site_none(inputs):
     assert marks_in(preview) == EVERYTHING
     assert marks_in(public) == set()
     shown = {name for name, title in report.navigation().items() if title}
-    assert shown | {"claims"} == {section.name for section in SECTIONS}, "plant marks for it here"
+    expected = {section.name for section in sections_for("words")}
+    assert shown | {"claims"} == expected, "plant marks for it here"
     withheld = json.loads(public["report/results.json"])["withheld"]
     assert withheld["explore"] == ["vectors"] and withheld["errors"] == ["texts", "vectors"]
     for name in withheld.keys() - {"embeddings"}:
