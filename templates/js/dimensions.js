@@ -2,17 +2,18 @@
 
 import { largest } from "./arithmetic.js";
 import { load } from "./data.js";
-import { choose, chosen, element, fill, find, findAll, keepLinksInPage, redrawing, signed } from "./dom.js";
+import { choose, chosen, element, find, findAll, keepLinksInPage, redrawing, signed } from "./dom.js";
+import { hidden } from "./explicit.js";
 import { drawHistogram } from "./histogram.js";
 import { gist, pixelBar, pixelTitle, summaries, wordUrl } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
 import { followState, readIndex, readState, writeState } from "./state.js";
 
 /**
- * @typedef {[word: string, value: number, variants: string[], context: string | null, published: boolean]} Ranked
- * @typedef {{explicit: boolean, entries: Ranked[]}} End
+ * @typedef {string | string[]} Text in pieces if it holds explicit words, which are every second
+ * @typedef {[value: number, published: boolean, word: Text, variants: Text, context: Text | null]} Ranked
  * @typedef {{name: string | null, mean: number, std: number, span: number[], counts: number[],
- *   high: End, low: End, partners: number[], ties: number[], usual_tie: number}} View
+ *   high: Ranked[], low: Ranked[], partners: number[], ties: number[], usual_tie: number}} View
  */
 
 /** @param {HTMLElement} root */
@@ -44,9 +45,9 @@ export function start(root) {
     const mean = Math.abs(view.mean) < 1e-3 * view.std ? 0 : view.mean;
     find(panel, ".facts").textContent = `The mean is ${signed(mean)} and the standard deviation ${signed(view.std).replace("+", "")}.`;
     for (const end of /** @type {const} */ (["high", "low"])) {
-      const { entries, explicit } = view[end];
+      const entries = view[end];
       const list = element("ol", {}, ...entries.map((entry) => rankedItem(entry, basis)));
-      fill(find(panel, `[data-end=${end}]`), entries.length ? list : element("p", {}, "None: the value never changes."), explicit);
+      find(panel, `[data-end=${end}]`).replaceChildren(entries.length ? list : element("p", {}, "None: the value never changes."));
     }
     const partners = view.partners.map((other, at) => pixelBar(basis, other, gist(about[other]), view.ties[at], 1));
     find(panel, ".partners").replaceChildren(...partners);
@@ -75,11 +76,18 @@ export function start(root) {
 }
 
 /** @param {Ranked} entry @param {string} basis */
-function rankedItem([word, value, variants, context, published], basis) {
+function rankedItem([value, published, label, variants, context], basis) {
+  const word = [label].flat().join("");
   const text = element("bdi", {}, word);
+  const link = published ? element("a", { href: wordUrl(word, basis) }, text) : text;
   const item = element("li", {}, element("span", { className: "value" }, signed(value)));
-  item.append(published ? element("a", { href: wordUrl(word, basis) }, text) : text);
-  if (variants.length) item.append(" ", element("small", {}, `also ${variants.join(", ")}`));
-  if (context) item.append(element("q", {}, context));
+  item.append(word === label ? link : hidden(word, link));
+  if (variants) item.append(" ", element("small", {}, "also ", ...pieces(variants)));
+  if (context) item.append(element("q", {}, ...pieces(context)));
   return item;
+}
+
+/** @param {Text} text */
+function pieces(text) {
+  return [text].flat().map((piece, at) => (at % 2 ? hidden(piece) : piece));
 }

@@ -39,10 +39,11 @@ export function choose(group, value) {
   for (const radio of group.querySelectorAll("input")) radio.checked = radio.value === value;
 }
 
-/** Two decimals, or two significant digits for a small value. @param {number} value */
+/** Two decimals, or two significant digits for an extreme value. @param {number} value */
 export function signed(value) {
   const size = Math.abs(value);
-  const text = size && size < 0.01 ? size.toPrecision(2) : size.toFixed(2);
+  if (!Number.isFinite(size)) return "n/a";
+  const text = (size && size < 0.01) || size >= 1e12 ? size.toPrecision(2) : size.toFixed(2);
   return (value < 0 ? "−" : value > 0 ? "+" : "") + text;
 }
 
@@ -73,16 +74,6 @@ export function redrawing(root, draw) {
     }
     root.ariaBusy = "false";
   };
-}
-
-/**
- * Put `content` in `slot`; folded, if it is explicit. A fold that the reader opened stays open.
- * @param {HTMLElement} slot @param {HTMLElement} content @param {boolean} explicit
- */
-export function fill(slot, content, explicit) {
-  const open = Boolean(slot.querySelector("details")?.open);
-  const summary = element("summary", {}, "Content note: sexual words or slurs");
-  slot.replaceChildren(explicit ? element("details", { className: "content-note", open }, summary, content) : content);
 }
 
 /**

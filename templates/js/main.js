@@ -1,6 +1,7 @@
 // Brings each page to life. A widget's code is fetched only by the pages that hold it.
 
 import { findAll } from "./dom.js";
+import { watchHiddenWords } from "./explicit.js";
 import { clearPointer, PICTURES, watchPointer } from "./pointer.js";
 import { makeFocusable } from "./shadow.js";
 
@@ -29,6 +30,7 @@ function startPage() {
 }
 
 watchPointer();
+watchHiddenWords();
 // With instant navigation, pages change without a load; the theme announces each one.
 const { document$ } = /** @type {{document$?: {subscribe(next: () => void): void}}} */ (globalThis);
 if (document$) document$.subscribe(startPage);

@@ -1,6 +1,7 @@
 // The Words page's list of nearest words. All vectors are fetched only once the reader has acted.
 
-import { bar, element, fill, find } from "./dom.js";
+import { bar, element, find } from "./dom.js";
+import { hidden } from "./explicit.js";
 import { wordUrl } from "./pixels.js";
 import { loadSearch } from "./vectors.js";
 import { loadIndex } from "./vocabulary.js";
@@ -37,15 +38,16 @@ export class Nearest {
     find(this.root, "[data-action=search]").hidden = Boolean(list) || this.loading;
     find(this.root, ".download-note").hidden = Boolean(list);
 
-    const items = (list ?? []).map(({ word, cosine }, rank) => {
-      const item = bar(element("a", { href: wordUrl(word, basis) }, element("bdi", {}, word)), cosine, cosine.toFixed(2));
+    const items = (list ?? []).map(({ word, cosine, explicit }, rank) => {
+      const link = element("a", { href: wordUrl(word, basis) }, element("bdi", {}, word));
+      const item = bar(explicit ? hidden(word, link) : link, cosine, cosine.toFixed(2));
       const earlier = before?.findIndex((old) => old.word === word) ?? rank;
       const move = earlier < 0 ? "new" : `${earlier > rank ? "↑" : "↓"}${Math.abs(earlier - rank)}`;
       if (earlier !== rank) item.firstElementChild?.append(element("small", {}, move));
       return item;
     });
     const content = list?.length === 0 ? element("p", {}, "None: every pixel is zero.") : element("ol", { className: "bars" }, ...items);
-    fill(find(this.root, ".nearest"), content, Boolean(list?.some((near) => near.explicit)));
+    find(this.root, ".nearest").replaceChildren(content);
   }
 
   async load() {

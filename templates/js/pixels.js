@@ -4,11 +4,17 @@ import { load, reportUrl } from "./data.js";
 import { bar, element, signed } from "./dom.js";
 
 /**
- * An end is `null` where its words are folded.
- * @typedef {{name: string | null, high: string[] | null, low: string[] | null}} Summary
+ * An explicit word is `null`.
+ * @typedef {{name: string | null, high: (string | null)[], low: (string | null)[]}} Summary
  */
 
-export const FOLDED = "folded (sexual words or slurs)";
+/** @param {(string | null)[]} words */
+export function listed(words) {
+  const shown = words.filter((word) => word !== null);
+  const count = words.length - shown.length;
+  const note = count ? `(${count} hidden)` : "";
+  return `${shown.join(", ")} ${note}`.trim();
+}
 
 /** @param {string} basis @returns {Promise<Summary[]>} */
 export function summaries(basis) {
@@ -22,7 +28,7 @@ export function pixelTitle(basis, pixel) {
 
 /** A pixel's name, or else the top words on the side of `value`. @param {Summary} summary */
 export function gist({ name, high, low }, value = 1) {
-  return (value >= 0 && name) || ((value < 0 ? low : high)?.join(", ") ?? FOLDED);
+  return (value >= 0 && name) || listed(value < 0 ? low : high);
 }
 
 /** @param {string} basis @param {number} pixel */

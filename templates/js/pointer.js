@@ -1,7 +1,7 @@
 // Pointing at any shadow's pixels with a mouse, a finger or the keyboard.
 
 import { element, findAll, signed } from "./dom.js";
-import { FOLDED, pixelTitle, pixelUrl, summaries } from "./pixels.js";
+import { listed, pixelTitle, pixelUrl, summaries } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
 
 /** @typedef {{shadow: import("./shadow.js").Shadow, pixel: number}} Place */
@@ -143,7 +143,7 @@ function describe({ shadow, pixel }, summary) {
   const verb = shadow.basis === "tagger" ? " favours" : "";
   if (summary?.name) tooltip.append(element("div", { className: "name" }, summary.name));
   for (const end of summary ? /** @type {const} */ (["high", "low"]) : []) {
-    tooltip.append(element("div", { className: end }, `${end}${verb}: ${summary?.[end]?.join(", ") ?? FOLDED}`));
+    tooltip.append(element("div", { className: end }, `${end}${verb}: ${listed(summary?.[end] ?? [])}`));
   }
   const hint = shadow.tool?.hint ?? (shadow.views && (touching ? "Tap again to open" : "Click to open"));
   if (hint) tooltip.append(element("small", {}, hint));

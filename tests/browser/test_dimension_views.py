@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import DIMENSIONS, click_pixel, number, visit
+from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.overview.stages import items
 
@@ -52,12 +53,21 @@ def test_moving_by_partner_map_menu_arrows_and_back(page, site):
     expect(page.locator(".subject [data-basis=axes] .shadow-label")).to_have_text(text)
 
 
-def test_an_explicit_end_is_folded(page):
+def test_an_end_hides_only_its_explicit_words(page):
     visit(page, f"{DIMENSIONS}?basis=raw&pixel=86")
-    expect(shown(page, "[data-end=high] li").first).to_be_hidden()
-    expect(page.locator("option:checked")).to_contain_text("86: folded")
-    shown(page, "[data-end=high] summary").click()
-    expect(shown(page, "[data-end=high] li:visible")).to_have_count(10)
+    entries = shown(page, "[data-end=high] li:visible")
+    expect(entries).to_have_count(10)
+    expect(page.locator("option:checked")).to_contain_text("hidden)")
+    assert not any(map(is_explicit, entries.all_inner_texts()))
+    entries.locator(".hidden-word").first.click()
+    assert sum(map(is_explicit, entries.all_inner_texts())) == 1
+
+
+def test_a_page_shows_a_hidden_word_at_a_click(page):
+    visit(page, "report/dimensions/86/")
+    assert not is_explicit(page.locator("article").inner_text())
+    page.locator(".hidden-word").first.click()
+    assert is_explicit(page.locator("article").inner_text())
 
 
 def test_the_atlas_leads_to_an_axis(page, site):

@@ -31,7 +31,7 @@ def test_hovering_describes_a_pixel_and_marks_it_in_the_other_shadows(page, site
     assert mark["y"] + mark["height"] / 2 - box["y"] == pytest.approx(middle["y"], abs=1)
 
     hover_pixel(site, pictures.first, 86)
-    expect(tip).to_contain_text("high: folded")
+    expect(tip).to_contain_text("hidden)")
     page.locator("h1").hover()
     expect(tip).to_be_hidden()
     expect(page.locator(".mark.cursor")).to_have_count(0)

@@ -172,10 +172,13 @@ def test_explicit_words_stay_folded(page):
     assert not any(map(is_explicit, page.get_by_role("option").all_inner_texts()[:-1]))
     fold.click()
     page.get_by_role("option", name="porn", exact=True).click()
-    expect(nearest(page)).to_have_count(10)
-    expect(nearest(page).first).to_be_hidden()
-    page.locator(".nearest summary").click()
-    expect(nearest(page).first).to_be_visible()
+    expect(page.locator(".nearest li")).to_have_count(10)
+    assert not any(map(is_explicit, nearest(page).all_inner_texts()))
+    buttons = page.locator(".nearest .hidden-word")
+    count = buttons.count()
+    buttons.first.click()
+    expect(buttons).to_have_count(count - 1)
+    assert sum(map(is_explicit, nearest(page).all_inner_texts())) == 1
 
 
 def test_a_mistyped_link_still_shows_what_it_can(page):

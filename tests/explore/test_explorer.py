@@ -69,13 +69,14 @@ def test_the_index_is_in_the_browsers_order_and_flags_words():
     assert (index.rows, index.flags) == ([3, 3, 4, 0, 2, 1], [0, ALIAS, EXPLICIT, 0, 0, 0])
 
 
-def test_an_explicit_end_is_kept_whole_but_out_of_tooltips():
+def test_an_explicit_word_keeps_its_rank_but_stays_out_of_tooltips():
     words = ["porn", "chair", "table", "lamp"]
     views = explorer_of(words, np.array([[4, 1], [3, 2], [2, 4], [1, 3]])).bases["raw"].views
     files = {path: json.loads(content) for path, content in _view_files(views, words[:1])}
-    assert files["pixels.json"][0] == {"name": None, "high": None, "low": ["lamp", "table"]}
-    entries = [["porn", 4, [], None, True], ["chair", 3, [], None, False]]
-    assert files["0.json"][0]["high"] == {"explicit": True, "entries": entries}
+    gists = {"name": None, "high": [None, "chair"], "low": ["lamp", "table"]}
+    assert files["pixels.json"][0] == gists
+    entries = [[4, True, ["", "porn", ""], "", None], [3, False, "chair", "", None]]
+    assert files["0.json"][0]["high"] == entries
 
 
 def test_a_taggers_dimension_names_the_tags_that_it_favours():

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from conceptual_shadows import ShadowsError
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import example_words
-from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.lexicon import Lexicon
 from conceptual_shadows.core.neighbours import coherence, nearest, unit_rows
 from conceptual_shadows.core.rankings import top_words
@@ -107,12 +106,6 @@ def test_a_ranking_folds_variants_into_the_stronger_word():
         ("colour", ["color"]),
         ("cat", []),
     ]
-
-
-def test_explicit_words_are_told_from_their_lookalikes():
-    assert all(map(is_explicit, ["Porn", "ass-kisser", "motherfucker", "a sexy film", "##fuck"]))
-    lookalikes = "class assess Essex cocktail analysis title sextant peacock grape cucumber"
-    assert not any(map(is_explicit, lookalikes.split()))
 
 
 def test_an_alphabetical_vocabulary_is_sampled_evenly_at_the_limit():

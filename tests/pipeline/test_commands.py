@@ -50,7 +50,7 @@ def test_the_default_report_keeps_its_promises(shadows, tmp_path):
     searched = (entry["title"] + " " + entry["text"] for entry in index["docs"])
     shown = " ".join([*figures, *headings, *searched])
     words = set(re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>", " ", shown).lower()))
-    assert set(filter(is_explicit, words)) <= {"sexual"}  # of the content notes
+    assert not set(filter(is_explicit, words))
 
 
 def test_any_command_prunes_the_cache(work, shadows):

@@ -43,6 +43,7 @@ def make_environment(user_templates: Path | None) -> jinja2.Environment:
         series=markup.series,
         join=markup.join,
         text=markup.as_text,
+        hide_explicit=markup.hide_explicit,
     )
     environment.tests["explicit"] = is_explicit
     environment.globals.update(colour_scale=colour_scale, zip=zip)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from conceptual_shadows.core.basis import Basis
-from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.core.explicit import is_explicit, split_explicit
 from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, round_rows
@@ -23,7 +23,6 @@ WORDS_PER_FILE = 1024
 BYTES_PER_FILE = 1 << 16
 VIEWS_PER_FILE = 32
 TOOLTIP_WORDS = 3
-MANY = 3
 
 
 Files = Iterator[tuple[str, bytes | str]]
@@ -89,10 +88,7 @@ def _view_files(views: list[View], published: list[str]) -> Files:
     full = [vars(v) | {"high": _end(v.high, linked), "low": _end(v.low, linked)} for v in views]
     for number, part in _parts(len(views), VIEWS_PER_FILE):
         yield f"{number}.json", to_json(full[part])
-    summaries = [
-        {"name": view["name"], "high": _gist(view["high"]), "low": _gist(view["low"])}
-        for view in full
-    ]
+    summaries = [{"name": v.name, "high": _gist(v.high), "low": _gist(v.low)} for v in views]
     yield "pixels.json", to_json(summaries)
 
 
@@ -111,14 +107,22 @@ def _parts(count: int, size: int) -> Iterator[tuple[int, slice]]:
     return enumerate(slice(start, start + size) for start in range(0, count, size))
 
 
-def _end(entries: list[RankedWord], linked: set[str]) -> dict[str, Any]:
-    rows = [[e.word, e.value, e.variants[:3], e.context, e.word in linked] for e in entries]
-    quoted = (text for e in entries for text in (e.word, *e.variants[:3], e.context or ""))
-    return {"explicit": is_explicit(" ".join(quoted)), "entries": rows}
+def _end(entries: list[RankedWord], linked: set[str]) -> list[list[Any]]:
+    return [
+        [e.value, e.word in linked, *map(_quoted, (e.word, ", ".join(e.variants[:3]), e.context))]
+        for e in entries
+    ]
 
 
-def _gist(end: dict[str, Any]) -> list[str] | None:
-    """None if a first word is explicit, or so many later ones that the first may be too."""
-    words = [row[0] for row in end["entries"]]
-    flags = [is_explicit(word) for word in words] if end["explicit"] else []
-    return None if any(flags[:TOOLTIP_WORDS]) or sum(flags) >= MANY else words[:TOOLTIP_WORDS]
+def _quoted(text: str | None) -> str | list[str] | None:
+    """A text that holds explicit words comes in pieces, of which they are every second."""
+    return split_explicit(text) if text and is_explicit(text) else text
+
+
+def _gist(entries: list[RankedWord]) -> list[str | None]:
+    """The first words that may be shown, with None for each hidden one on the way."""
+    words: list[str | None] = []
+    for entry in entries:
+        if len(words) - words.count(None) < TOOLTIP_WORDS:
+            words.append(None if is_explicit(entry.word) else entry.word)
+    return words
