@@ -123,7 +123,8 @@ async function point(place) {
   tooltip.hidden = !current;
   if (!current) return;
   const { shadow, pixel } = current;
-  const bases = ["raw", "barcode"].includes(shadow.basis) ? ["raw", "barcode"] : [shadow.basis];
+  const raw = ["raw", "barcode", "som"];
+  const bases = raw.includes(shadow.basis) ? raw : [shadow.basis];
   const group = shadow.root.closest("[data-words]") ?? shadow.root.closest("figure") ?? shadow.root;
   for (const other of findAll(group, PICTURES).map(shadowOf)) {
     if (!bases.includes(other.basis)) continue;

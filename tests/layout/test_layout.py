@@ -10,6 +10,7 @@ from conceptual_shadows.core.arranging import arrange, distance_map
 from conceptual_shadows.core.layout import grid_shape, random_layout
 from conceptual_shadows.core.statistics import find_outliers, moments, root_mean_square
 from conceptual_shadows.features.layout.study import map_dimensions
+from made_up import NOISES
 
 
 @given(st.integers(2, 8192))
@@ -83,6 +84,24 @@ def test_a_setting_selects_the_papers_recipe():
     vectors = np.random.default_rng(0).normal(size=(50, 12)).astype(np.float32)
     scores = map_dimensions(vectors, "paper", None, 0).scores
     assert scores.used == scores.paper < scores.polished
+
+
+def test_a_setting_selects_the_soms_own_map():
+    vectors = np.random.default_rng(0).normal(size=(200, 30)).astype(np.float32)
+    found = map_dimensions(vectors, "som", None, 0)
+    assert (found.layout.cells == found.som.cells).all()
+    assert found.scores.used == found.scores.som < found.scores.random_start
+    assert found.scores.random_start == pytest.approx(found.scores.polished, rel=0.1)
+
+
+@pytest.mark.parametrize("words", [100, 8000])
+@pytest.mark.parametrize("kind", NOISES)
+def test_neighbours_are_alike_only_where_that_is_planted(kind, words):
+    vectors = NOISES[kind](np.random.default_rng(0), (words, 20)).astype(np.float32)
+    scores = map_dimensions(vectors, "polished", None, 0).scores
+    assert scores.used < scores.noise
+    scores = map_dimensions(vectors + 3 * vectors[:, :4].repeat(5, 1), "polished", None, 0).scores
+    assert scores.used > scores.noise
 
 
 @pytest.mark.parametrize(

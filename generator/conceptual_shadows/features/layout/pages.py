@@ -13,6 +13,7 @@ def write(site: Site, result: LayoutStudy) -> None:
     count = len(result.cells)
     barcode = from_places((1, count), np.arange(count))
     site.layout("raw", result.map.layout)
+    site.layout("som", result.map.som)
     site.layout("barcode", barcode)
     site.json(
         "layout.json", {"format": LAYOUT_FORMAT, "shape": result.shape, "cells": result.cells}

@@ -17,11 +17,13 @@ from conceptual_shadows.core.arranging import (
     train_som,
 )
 from conceptual_shadows.core.examples import Examples
-from conceptual_shadows.core.layout import Layout, grid_shape
+from conceptual_shadows.core.layout import Layout, grid_shape, random_layout
 from conceptual_shadows.core.statistics import colour_scale, moments
+from conceptual_shadows.core.threads import in_parallel
 from conceptual_shadows.errors import ShadowsError
 
 SAMPLE_WORDS = 10_000
+NOISE_WORDS = 5000
 TINY_RADIUS = 0.1
 MAX_RECIPE_DIMENSIONS = 1024  # each step costs dimensions squared; wider models would take minutes
 GALLERY = ("elucidate", "explain", "hi", "sufficient", "enough", "garlic", "violin", "penguin")
@@ -61,17 +63,23 @@ class Scores:
     paper: float | None
     som: float
     polished: float
+    random_start: float  # the same polish, without the SOM
     ceiling: float
+    noise: float  # what no layout of unrelated dimensions would pass
 
 
 @dataclass(frozen=True)
 class DimensionMap:
     layout: Layout
-    method: str  # "polished", "paper" or "saved"
+    method: str  # "polished", "som", "paper" or "saved"
     scores: Scores
     recipe: PaperRecipe | None
     distances: np.ndarray
     scale: float  # the colour scale that all word shadows share
+    som: Layout  # before the polish
+    som_distances: np.ndarray
+    som_edges_kept: float  # the share of the SOM's neighbours that still touch after it
+    random_edges_kept: float  # and after the polish of a random start
 
 
 @dataclass(frozen=True)
@@ -95,8 +103,10 @@ def map_dimensions(
             f"vectors have {width:,}. Remove `method` from [layout] in the settings."
         )
     som = organise(similarity, seed)
-    polished = polish(som, similarity, seed)
-    layout = saved or (recipe.layout if recipe and method == "paper" else polished)
+    starts = [som, random_layout(width, np.random.default_rng(seed))]
+    polished, control = in_parallel(lambda start: polish(start, similarity, seed), starts)
+    fitted = {"polished": polished, "som": som} | ({"paper": recipe.layout} if recipe else {})
+    layout = saved or fitted[method]
     chance = random_scores(similarity, seed)
     scores = Scores(
         used=layout.score(similarity),
@@ -105,7 +115,9 @@ def map_dimensions(
         paper=recipe.layout.score(similarity) if recipe else None,
         som=som.score(similarity),
         polished=polished.score(similarity),
+        random_start=control.score(similarity),
         ceiling=best_partners(similarity),
+        noise=_noise_ceiling(vectors, seed),
     )
     sample = vectors[:: max(1, vectors.size >> 20)]
     return DimensionMap(
@@ -115,4 +127,23 @@ def map_dimensions(
         recipe,
         distance_map(layout, summary),
         colour_scale(sample, SCALE_QUANTILE),
+        som,
+        distance_map(som, summary),
+        _edges_kept(som, polished),
+        _edges_kept(som, control),
     )
+
+
+def _noise_ceiling(vectors: np.ndarray, seed: int) -> float:
+    """The best partners' score with each dimension shuffled on its own, which keeps its tails."""
+    count, width = vectors.shape
+    rng = np.random.default_rng(seed)
+    rows = rng.choice(count, min(count, NOISE_WORDS), replace=False)
+    columns = rng.choice(width, min(width, MAX_RECIPE_DIMENSIONS), replace=False)
+    shuffled = rng.permuted(vectors[np.ix_(rows, columns)], axis=0)
+    ceiling = best_partners(dimension_similarity(moments(shuffled))) * len(rows) ** 0.5
+    return float(max(ceiling, 3) / count**0.5)  # a few dimensions' partners are too few to go by
+
+
+def _edges_kept(before: Layout, after: Layout) -> float:
+    return float(np.mean([after.touching(*edge) for edge in before.edges()]))
