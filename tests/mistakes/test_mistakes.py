@@ -5,11 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptual_shadows.core.head import LinearHead
 from conceptual_shadows.core.layout import random_layout
+from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.core.texts import Corpus, Sentence
 from conceptual_shadows.features.mistakes import tally
 from conceptual_shadows.features.mistakes import tally as pairs
-from conceptual_shadows.features.mistakes.pages import _tokens_csv, matrix
+from conceptual_shadows.features.mistakes.confusions import split_by_word
+from conceptual_shadows.features.mistakes.entities import spans
+from conceptual_shadows.features.mistakes.pages import _tokens_csv, matrix, without_texts
 from conceptual_shadows.features.mistakes.study import study_mistakes
 from conceptual_shadows.features.mistakes.tally import TokenRows, tally_corpus
 from mistakes.toy import ToyTagger, tagged
@@ -19,11 +23,11 @@ TOY = ToyTagger()
 CORPUS = [tagged(f"the/DT dog/NN runs/VB to/TO w{n}/NN ./.") for n in range(40)]
 
 
-def study(sentences):
-    counted, corpus = tally_corpus(sentences, TOY, 0), Corpus("toy", lambda words: sentences)
+def study(sentences, model=TOY):
+    counted, corpus = tally_corpus(sentences, model, 0), Corpus("toy", lambda words: sentences)
     canvas = random_layout(12, np.random.default_rng(0)), 1.0
     return study_mistakes(
-        counted, corpus, TOY, canvas, own_corpus=True, confusions=6, examples=2, seed=0
+        counted, corpus, model, canvas, own_corpus=True, confusions=6, examples=2, seed=0
     )
 
 
@@ -62,6 +66,7 @@ def test_chunks_add_up(drawn):
     gold = [tag for sentence in corpus for tag in sentence.tags]
     assert in_chunks.pairs.counts == Counter(zip(gold, predicted, strict=True))
     assert np.array_equal(in_chunks.pairs.samples, whole.pairs.samples)
+    assert (in_chunks.pairs.words, in_chunks.traits) == (whole.pairs.words, whole.traits)
     assert np.allclose(in_chunks.pairs.means, whole.pairs.means)
     for name in ("sentence", "position", "inversions"):
         assert getattr(sum(in_chunks.mistakes, TokenRows()), name) == getattr(*whole.mistakes, name)
@@ -83,3 +88,82 @@ def test_the_matrix_pools_rare_tags_and_loses_no_mistake():
     table = matrix(cells)
     assert table.others
     assert sum(map(sum, table.rows)) == sum(30 - n for n in range(20)) + 99 * ("t0" in table.tags)
+
+
+@given(st.lists(st.sampled_from("abcdefg"), min_size=1))
+def test_no_word_is_in_both_halves(drawn):
+    first, found = split_by_word(drawn), np.array(drawn)
+    assert not set(found[first]) & set(found[~first])
+    assert abs(2 * first.sum() - len(drawn)) <= max(Counter(drawn).values())
+
+
+@pytest.mark.parametrize("copies", [20, 900])
+def test_one_words_convention_stays_out_of_the_confusions(copies):
+    found = study(CORPUS + [tagged("runs/NN")] * copies + [tagged("the/NN")] * 19)
+    [convention] = found.conventions
+    assert (convention.word, convention.kind, convention.tokens) == ("runs", "tagger", copies)
+    assert found.mistakes == 80 + copies + 19
+    first = found.confusions[0]
+    assert (first.mistakes.count, first.set_aside, first.mistakes.mean[1]) == (40, copies, -1)
+    assert found.mended.tokens == 20 and "runs" not in dict(first.words)
+    assert without_texts(found, lambda: CommonWords([])).conventions[0].word == ""
+
+
+def test_a_word_with_a_tag_of_its_own_that_the_tagger_splits():
+    lines = [f"{before} so/VB dog/NN" for before in ("to/NN", "the/DT")]
+    found = study(list(map(tagged, lines * 30)))
+    assert [(c.word, c.kind, c.tokens) for c in found.conventions] == [("so", "corpus", 30)]
+
+
+def test_a_tag_that_the_corpus_lacks_is_a_convention():
+    found = study([tagged(f"dog/NN to/NN w{n}/NN") for n in range(20)])
+    assert [(c.predicted, c.kind, c.tokens) for c in found.conventions] == [("VB", "tag", 20)]
+    assert found.confusions == found.traits == []
+
+
+def random_words(rng, count, power):
+    forms = ("w{}x", "W{}x", "W{}X", "w-{}x", "{}")
+    letters = str.maketrans("0123456789", "abcdefghij")
+    numbers = rng.zipf(power, count) % 5000
+    return [forms[n % 5].format(str(n).translate(letters) if n % 5 < 4 else n) for n in numbers]
+
+
+@pytest.mark.parametrize("power", [1.05, 1.3, 2])
+@pytest.mark.parametrize("count", [60, 3000])
+def test_mistakes_at_random_have_no_trait_and_no_convention(count, power):
+    rng = np.random.default_rng(0)
+    # After "to" the tagger says VB, and otherwise NN, whatever the word.
+    before = rng.choice(["to/NN", "the/DT"], count, p=[0.3, 0.7])
+    lines = [
+        f"{b} {w}/NN runs/VB" for b, w in zip(before, random_words(rng, count, power), strict=True)
+    ]
+    found = study(list(map(tagged, lines)))
+    assert found.mistakes and found.conventions == []
+    assert not any(trait.marked for trait in found.confusions[0].traits)
+
+
+@pytest.mark.parametrize("count", [8, 400])
+def test_a_planted_trait_is_found(count):
+    wrong = [tagged(f"to/NN w-{n}/NN runs/VB") for n in range(count)]
+    found = study(wrong + [tagged(f"the/DT w{n}/NN runs/VB") for n in range(count)])
+    [trait] = [trait for trait in found.traits if trait.marked and trait.name == "hyphen"]
+    assert (trait.mistakes, trait.among, trait.control) == (count, count, 0)
+    assert found.traits[0] == trait == found.confusions[0].traits[0]
+
+
+@pytest.mark.parametrize(
+    "tags", ["B-A I-A B-A O B-C", "I-A I-A B-A O I-C", "B-A E-A S-A O S-C", "B-A L-A U-A O U-C"]
+)
+def test_every_scheme_gives_the_same_entities(tags):
+    assert spans(tags.split()) == {(0, 2, "A"), (2, 3, "A"), (4, 5, "C")}
+
+
+def test_entities_are_scored_whole_and_iob1_is_a_convention():
+    model = ToyTagger()  # "the" is outside, a noun starts a name, and a verb continues it
+    model.head = LinearHead(TOY.head.weights, None, ["O", "B-PER", "I-PER", "B-LOC"])
+    right, missed = "the/O dog/I-PER runs/I-PER", "the/B-PER ./B-LOC the/O ./O"
+    found = study([tagged(right)] * 3 + [tagged(missed)] * 25, model)
+    overall = found.entities.overall
+    assert (overall.gold, overall.predicted, overall.right) == (53, 53, 28)
+    assert found.entities.types["PER"].f1 == pytest.approx(2 * 3 / (28 + 3))
+    assert [(c.gold, c.kind, c.tokens) for c in found.conventions] == [("I-PER", "scheme", 3)]

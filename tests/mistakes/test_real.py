@@ -8,11 +8,14 @@ import pytest
 
 import conceptual_shadows as cs
 from conceptual_shadows.features.cases import stages as cases
+from conceptual_shadows.features.cases.terminal import _inversion
 from conceptual_shadows.features.mistakes import stages as errors
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
+from conceptual_shadows.features.mistakes.stages import study
 from conceptual_shadows.features.mistakes.tally import tally_corpus
 from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.pos import stages as prototypes
+from conceptual_shadows.features.pos.study import is_paper_tagger
 from conceptual_shadows.readers.corpora import read_corpus
 from conceptual_shadows.readers.downloads import pipeline_folder
 
@@ -127,3 +130,25 @@ def test_the_command(shadows):
     assert "Inverting dimensions 16, 21" in again.stdout
     assert "Loading" not in again.stderr
     assert "VBZ" in shadows(*arguments[:-1], "VERB", ok=False).stderr
+
+
+def test_the_treebanks_to_is_a_convention(real_run):
+    found = real_run.get(study)
+    first = found.conventions[0]
+    assert (first.word, first.gold, first.predicted, first.tokens) == ("to", "TO", "IN", 848)
+    assert all(confusion.gold != "TO" for confusion in found.confusions)
+
+
+def test_only_the_papers_tagger_is_the_papers(real_run):
+    head = real_run.get(overview.tagger).head
+    retrained = cs.LinearHead(head.weights * 1.01, head.bias, head.labels)
+    assert is_paper_tagger("/a/copy", head)
+    assert not any(is_paper_tagger(spec, retrained) for spec in ("/a/copy", "en_core_web_md"))
+
+
+def test_a_long_repair_is_summarised():
+    head = cs.LinearHead([np.linspace(1, 2, 100), np.zeros(100)], None, ["A", "B"])
+    found = cs.explain(np.ones(100), head, "B")
+    lines = list(_inversion(found))
+    assert lines[0].startswith(f"Inverting {len(found.inversions)} of 100 dimensions")
+    assert "99, 98, 97 " in lines[1] and "96" not in lines[1]

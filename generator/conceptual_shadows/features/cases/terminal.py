@@ -10,7 +10,8 @@ from conceptual_shadows.features.mistakes.worked import RANDOM_SETS, Context, Wo
 from conceptual_shadows.render.markup import count, percent, visible
 
 JSON_FORMAT = 1
-LISTED_TAGS, LISTED_SHARES, LISTED_WORDS = 5, 8, 6
+LISTED_TAGS, LISTED_SHARES, LISTED_INVERSIONS = 6
+LISTED_WORDS = 5, 8, 6
 
 
 def as_json(worked: Worked) -> str:
@@ -57,10 +58,12 @@ def _inversion(worked: Worked) -> Iterator[str]:
         yield f"No set of up to {EXACT_UP_TO} inversions mends it. A greedy search found no larger."
         return
     size, share = len(worked.inversions), worked.mending_share or 0
-    yield (
-        f"Inverting dimension{'s' * (size > 1)} {', '.join(map(str, worked.inversions))} gives "
-        f"{worked.repaired_label} {worked.repaired_probability:.3f}."
-    )
+    listed = f"dimension{'s' * (size > 1)} {', '.join(map(str, worked.inversions))}"
+    chosen = listed if size <= LISTED_INVERSIONS else f"{size} of {len(worked.vector):,} dimensions"
+    yield f"Inverting {chosen} gives {worked.repaired_label} {worked.repaired_probability:.3f}."
+    if size > LISTED_INVERSIONS:
+        leading = ", ".join(map(str, worked.leading_inversions(3)))
+        yield f"  The cause is spread out. The largest shares are in {leading} (all: --json)."
     if worked.upper_bound:
         yield f"  {size} is an upper bound: no set of {EXACT_UP_TO} or fewer mends it."
         yield f"  {round(share * RANDOM_SETS):,} of {RANDOM_SETS:,} random sets of {size} mend it."

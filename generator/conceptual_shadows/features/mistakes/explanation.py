@@ -41,6 +41,10 @@ class Explanation:
         vector[self.inversions or []] *= -1
         return vector
 
+    def leading_inversions(self, count: int) -> list[int]:
+        """The inverted dimensions that push most toward the rival."""
+        return sorted(self.inversions or (), key=lambda d: -self.shares[d])[:count]
+
     def largest_shares(self, count: int) -> list[int]:
         return np.argsort(-np.abs(self.shares), kind="stable")[:count].tolist()
 

@@ -78,6 +78,10 @@ def without_texts(
             replace(c, words=[w for w in c.words if w[0] in common], examples=examples(c.examples))
             for c in result.confusions
         ],
+        conventions=[
+            replace(c, word="") if c.word and c.word not in common else c
+            for c in result.conventions
+        ],
         least_confident=rows(result.least_confident),
         doubt_examples=examples(result.doubt_examples),
         all_mistakes=pack(map(rows, result.all_mistakes)),

@@ -17,7 +17,9 @@ from conceptual_shadows.features.mistakes.confusions import (
     describe_confusion,
     main_confusions,
 )
+from conceptual_shadows.features.mistakes.entities import Entities
 from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
+from conceptual_shadows.features.mistakes.patterns import Convention, Trait, compare_traits
 from conceptual_shadows.features.mistakes.tally import Ledger, MistakeTally, TokenRows, pack
 from conceptual_shadows.features.mistakes.worked import Question, TaggingModel, Worked, work_through
 
@@ -46,6 +48,9 @@ class MistakesStudy:
     accuracy: float | None
     commonest_tag: tuple[str, float] | None  # and the accuracy of always giving it
     matrix: list[tuple[str, str, int]]  # gold, predicted, count; commonest first
+    entities: Entities | None
+    conventions: list[Convention]  # counted as mistakes, but in no confusion, trait or test
+    traits: list[Trait]
     sizes: Sizes
     confusions: list[Confusion]
     mended: Effect  # summed over the confusions' tests, like `broken`
@@ -115,6 +120,9 @@ def study_mistakes(
         accuracy=1 - mistakes / tagged if tagged else None,
         commonest_tag=next(((tag, n / tagged) for tag, n in gold.most_common(1)), None),
         matrix=matrix,
+        entities=tally.entities,
+        conventions=tally.conventions,
+        traits=compare_traits(tally.traits, [(g, p) for g, p in tally.traits if g != p]),
         sizes=_sizes(tally),
         confusions=described,
         mended=_total([test.mended for test in tests]),

@@ -2,17 +2,31 @@
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from conceptual_shadows.core.head import LinearHead, labels_with, part_of_speech
-from conceptual_shadows.core.texts import Sentence, Token, in_batches
+from conceptual_shadows.core.head import LinearHead, known_tags, labels_with, part_of_speech
+from conceptual_shadows.core.texts import Sentence, Token, folded, in_batches
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.features.mistakes.entities import Entities, EntityCounter
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
+from conceptual_shadows.features.mistakes.patterns import (
+    SURE,
+    Convention,
+    Pair,
+    SetAside,
+    TraitCounts,
+    Uses,
+    count_traits,
+    find_conventions,
+)
 from conceptual_shadows.features.mistakes.worked import TaggingModel
+from conceptual_shadows.readers.taggers import tagset_of
 
 CHUNK_TOKENS = 8000
 LEAST_CONFIDENT = 500
@@ -81,6 +95,7 @@ class Pairs:
     means: np.ndarray
     samples: np.ndarray  # one after another, each in a random order
     ends: np.ndarray
+    words: list[list[str]]  # of each pair's sample, folded
 
     def mean(self, key: Key) -> np.ndarray | None:
         return self.means[list(self.counts).index(key)] if key in self.counts else None
@@ -90,6 +105,9 @@ class Pairs:
             return self.samples[:0]
         return np.split(self.samples, self.ends)[list(self.counts).index(key)]
 
+    def words_of(self, key: Key) -> list[str]:
+        return self.words[list(self.counts).index(key)]
+
 
 class PairCounter:
     """Each token draws a lot and the lowest stay, so the samples do not depend on the chunks."""
@@ -98,8 +116,9 @@ class PairCounter:
         self._size = int(np.clip(SAMPLE_CELLS // dimensions, *SAMPLE_SIZES))
         self._rng = np.random.default_rng(seed)
         self._pairs: dict[Key, tuple[int, np.ndarray, np.ndarray, np.ndarray]] = {}
+        self._words: dict[Key, list[str]] = {}
 
-    def add(self, keys: Sequence[Key], vectors: np.ndarray) -> None:
+    def add(self, keys: Sequence[Key], words: Sequence[str], vectors: np.ndarray) -> None:
         members: dict[Key, list[int]] = {}
         for row, key in enumerate(keys):
             members.setdefault(key, []).append(row)
@@ -112,6 +131,8 @@ class PairCounter:
             total = total + new.sum(axis=0, dtype=np.float64)
             sample = np.concatenate([sample, new])[kept]
             self._pairs[key] = count + len(rows), total, lots[kept], sample
+            seen = self._words.get(key, []) + [words[row] for row in rows]
+            self._words[key] = [seen[at] for at in kept]
         if len(self._pairs) > MAX_PAIRS:
             raise ShadowsError(
                 f"The corpus has over {MAX_PAIRS:,} pairs of a gold and a predicted tag, so its "
@@ -126,6 +147,7 @@ class PairCounter:
             means=np.array(totals) / np.array(counts)[:, None],
             samples=np.concatenate(samples),
             ends=np.cumsum([len(sample) for sample in samples]),
+            words=[list(map(folded, self._words[key])) for key in keys],
         )
 
 
@@ -136,6 +158,9 @@ class MistakeTally:
     pairs: Pairs
     mistakes: Ledger
     doubts: TokenRows  # the least confident tokens without a gold tag, least first
+    conventions: list[Convention]
+    traits: dict[Pair, TraitCounts]  # without the conventions' tokens
+    entities: Entities | None
 
 
 def tally_corpus(
@@ -144,13 +169,28 @@ def tally_corpus(
     sums = _Sums(model.head, seed)
     chunks = in_batches(sentences, chunk_tokens)
     mistakes = pack(sums.add(chunk, model.vectors(chunk)) for chunk in chunks)
-    return MistakeTally(model.head, sums.sentences, sums.pairs.result(), mistakes, sums.doubts)
+    labels, entities = model.head.labels, sums.entities
+    conventions = find_conventions(
+        sums.uses, known_tags(labels), entities.same_span if entities else None
+    )
+    return MistakeTally(
+        model.head,
+        sums.sentences,
+        sums.pairs.result(),
+        mistakes,
+        sums.doubts,
+        conventions,
+        count_traits(sums.uses, SetAside(conventions)),
+        entities.result(labels) if entities else None,
+    )
 
 
 class _Sums:
     def __init__(self, head: LinearHead, seed: int) -> None:
         self.head, self.sentences, self.doubts = head, 0, TokenRows()
         self.pairs = PairCounter(head.dimensions, seed)
+        self.uses: Uses = Counter()
+        self.entities = EntityCounter() if tagset_of(head.labels) == "ner" else None
         self.labels = set(head.labels)
         self.coarse = [part_of_speech(label) for label in head.labels]
         self.wanted = cache(partial(labels_with, labels=head.labels))
@@ -166,7 +206,14 @@ class _Sums:
             self.head.labels[top] if tag in self.labels else self.coarse[top]
             for tag, top in zip(gold, probabilities.argmax(axis=1).tolist(), strict=True)
         ]
-        self.pairs.add(list(zip(gold, predicted, strict=True)), vectors)
+        words = [word for sentence in chunk for word in sentence.words]
+        self.pairs.add(list(zip(gold, predicted, strict=True)), words, vectors)
+        flags = [at == 0 for _, at in places], (confidence >= SURE).tolist()
+        uses = zip(words, gold, predicted, *flags, strict=True)
+        self.uses.update((w, tag, given, first, sure) for w, tag, given, first, sure in uses if tag)
+        if self.entities:
+            for start, end in pairwise(accumulate((len(s.words) for s in chunk), initial=0)):
+                self.entities.add(gold[start:end], predicted[start:end])
         first = self.sentences + 1
         self.sentences += len(chunk)
 

@@ -118,7 +118,7 @@ def hide_each_word(token: Token, explanation: Explanation, model: TaggingModel) 
 def _watched_pixels(explanation: Explanation) -> list[int]:
     if not explanation.inversions:
         return explanation.largest_shares(MAX_PIXELS)
-    return sorted(sorted(explanation.inversions, key=lambda d: -explanation.shares[d])[:MAX_PIXELS])
+    return sorted(explanation.leading_inversions(MAX_PIXELS))
 
 
 @dataclass(frozen=True, eq=False)
