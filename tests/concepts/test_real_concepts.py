@@ -69,25 +69,28 @@ def test_the_default_concepts(real_run):
     found = {c.definition.name: c for c in real_run.get(study).concepts}
     assert {"animal", "mammal", "dog", "cat", "formal nouns", "informal verbs"} <= set(found)
     assert "cat against dog" in found and sum("." in name for name in found) == 45
-    assert found["dog"].axes.recognition.one > found["dog"].raw.recognition.one
-    assert found["noun.food"].raw.recognition.all > 0.93
-    assert {c.pixel for c in found["formal against informal"].raw.strongest[:2]} == {105, 140}
+    assert found["dog"].pixels["axes"].recognition.one > found["dog"].pixels["raw"].recognition.one
+    assert found["noun.food"].pixels["raw"].recognition.all > 0.93
+    assert {c.pixel for c in found["formal against informal"].pixels["raw"].strongest[:2]} == {
+        105,
+        140,
+    }
 
 
 def test_formality_ratings_as_they_are(shared):
     rated = studied(shared, {"ratings": "data/formality-ratings.tsv"})[0]
-    first, second = rated.raw.strongest[:2]
+    first, second = rated.pixels["raw"].strongest[:2]
     assert (first.pixel, second.pixel) == (140, 105)
     assert [first.effect, second.effect] == pytest.approx([0.645, -0.481], abs=0.001)
-    assert np.median(np.abs(rated.raw.shadow)) == pytest.approx(0.07, abs=0.005)
-    assert rated.raw.recognition.all == pytest.approx(0.824, abs=0.01)
+    assert np.median(np.abs(rated.pixels["raw"].shadow)) == pytest.approx(0.07, abs=0.005)
+    assert rated.pixels["raw"].recognition.all == pytest.approx(0.824, abs=0.01)
 
 
 def test_random_lists_have_no_significant_pixel(real_run, tmp_path):
     words, rng = real_run.get(items).labels, random.Random(0)
     entries = [{"words": rng.sample(words, size)} for size in (5, 20, 100, 500, 5000)]
     for concept in studied(tmp_path, *entries)[: len(entries)]:
-        assert concept.raw.significant == concept.axes.significant == 0
+        assert concept.pixels["raw"].significant == concept.pixels["axes"].significant == 0
 
 
 def test_female_against_male_words(tmp_path):
@@ -96,12 +99,9 @@ def test_female_against_male_words(tmp_path):
     sides = f"{female} actress waitress bride".split(), f"{male} actor waiter groom".split()
     entries = {"name": "male", "words": sides[1]}, {"words": sides[0], "against": "male"}
     _, contrast, pairs = studied(tmp_path, *entries, {"pairs": np.transpose(sides).tolist()})[:3]
-    print(
-        [
-            (p.significant, p.whole_p, p.threshold, np.abs(p.effects).max())
-            for c in (contrast, pairs)
-            for p in c.pixels.values()
-        ]
+    assert contrast.pixels["raw"].whole_p <= 0.005
+    assert (
+        contrast.pixels["axes"].significant
+        and pairs.pixels["raw"].significant
+        and pairs.pixels["axes"].significant
     )
-    assert contrast.raw.whole_p <= 0.005
-    assert contrast.axes.significant and pairs.raw.significant and pairs.axes.significant

@@ -104,6 +104,15 @@ def test_a_pruned_table_counts_shared_rows_once():
     assert (facts.is_paper, facts.candidates, facts.words) == (False, 55_310, 5_485)
 
 
+def test_claims_and_register_give_the_same_numbers(real_run):
+    ours = {claim.id: claim.ours for claim in real_run.get(claims.study)}
+    found = real_run.get(register.study)
+    assert ours["register-pair"]["informal"] == pytest.approx(found.informal_shadow[[105, 140]])
+    assert ours["register-pair"]["formal"] == pytest.approx(found.formal_shadow[[105, 140]])
+    assert ours["r-ranks-register"]["auc"] == found.test.held_out_auc
+    assert ours["never-together"]["both"] == found.details.together.both
+
+
 def test_the_verdicts_on_the_papers_claims(real_run):
     found = {claim.id: claim for claim in real_run.get(claims.study)}
     assert len(found) == 21

@@ -25,7 +25,16 @@ def test_a_planted_pair_is_found_and_oriented_whatever_its_signs(signs):
     scores = found.score(embeddings.vectors)
     assert scores[:40].min() > scores[40:80].max()
     for swap in found.details.swaps:
-        assert found.score(swap.after) == pytest.approx(-found.score(swap.before))
+        assert found.score(swap.after) == pytest.approx(-np.prod(signs) * found.score(swap.before))
+        assert swap.after[[3, 7]].tolist() == swap.before[[7, 3]].tolist()
+
+
+def test_swapping_identical_columns_changes_nothing():
+    embeddings = planted()
+    embeddings.table[:, 7] = embeddings.table[:, 3]
+    found = study(embeddings)
+    assert sorted(found.pair) == [3, 7] and found.details.survey.changed == 0
+    assert all(swap.swapped[0] == swap.unswapped for swap in found.details.swaps)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import Example
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.rankings import both_ends
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import auc
 from conceptual_shadows.features.cases.study import Case
 from conceptual_shadows.features.dimensions.study import DimensionStudy, profile
 from conceptual_shadows.features.layout.study import DimensionMap
 from conceptual_shadows.features.pos.study import PosStudy
+from conceptual_shadows.features.register.pair import find_pair
+from conceptual_shadows.features.register.study import distinct_vectors
 from conceptual_shadows.features.register.swaps import Swapper
 from conceptual_shadows.features.register.words import FORMAL, INFORMAL
 
@@ -72,7 +75,7 @@ def applies(items: Items) -> bool:
 
 
 def vector_claims(
-    items: Items, raw: DimensionMap, dimensions: DimensionStudy, seed: int
+    embeddings: Embeddings, items: Items, raw: DimensionMap, dimensions: DimensionStudy, seed: int
 ) -> Iterator[Claim]:
     yield count_claim("wordnet-words", 64_466, items.selection.candidates)
     assert raw.recipe
@@ -87,7 +90,7 @@ def vector_claims(
     found = [outlier.dimensions[0] for outlier in dimensions.outliers]
     checks = {"all": set(named) <= set(found), "only": set(found) <= set(named)}
     yield claim("outliers", {"dimensions": named}, {"dimensions": found}, **checks)
-    yield from _register_claims(items)
+    yield from _register_claims(embeddings, items, seed)
     yield _adult_claim(items)
     yield _cluster_claim(items)
     yield _swap_claim(items, seed)
@@ -99,10 +102,11 @@ def vector_claims(
     )
 
 
-def _register_claims(items: Items) -> Iterator[Claim]:
+def _register_claims(embeddings: Embeddings, items: Items, seed: int) -> Iterator[Claim]:
+    """By the Register page's own functions, so that the two pages give the same numbers."""
     values = items.vectors[:, PAIR]
-    formal, informal = (values[items.rows(words)] for words in (FORMAL, INFORMAL))
-    means = np.stack([formal.mean(axis=0), informal.mean(axis=0)])
+    formal, informal = distinct_vectors(embeddings, FORMAL, INFORMAL)
+    means = np.stack([formal.mean(axis=0), informal.mean(axis=0)])[:, PAIR]
     ours = {"formal": means[0], "informal": means[1]}
     ours |= {word: values[items.positions[word]] for word in ("elucidate", "hi")}
     own = [means[n, n] < -STANDS_OUT < means[1 - n, n] for n in (0, 1)]
@@ -118,9 +122,8 @@ def _register_claims(items: Items) -> Iterator[Claim]:
     low = highest <= STANDS_OUT
     yield claim("never-positive", {}, extremes, formal=low[0], informal=low[1])
 
-    listed = np.concatenate([formal, informal])
-    ranked = auc((listed[:, 1] - listed[:, 0])[None], np.arange(len(listed)) < len(formal))[0]
-    top = [items.labels[row] for row in np.argsort(values[:, 0] - values[:, 1])[:3]]
+    ranked = find_pair(formal, informal, seed).held_out_auc
+    top = [entry.word for entry in both_ends(items, values[:, 1] - values[:, 0]).high[:3]]
     yield claim(
         "r-ranks-register",
         {},
@@ -152,7 +155,7 @@ def _cluster_claim(items: Items) -> Claim:
 
 def _swap_claim(items: Items, seed: int) -> Claim:
     examples = [Example(word, items.vectors[items.positions[word]]) for word in SWAPS]
-    swaps = Swapper(items, PAIR, [-1, 1], seed).examples(examples)
+    swaps = Swapper(items, PAIR, seed).examples(examples)
     ours = {swap.word: {"swapped": swap.swapped[0], "unswapped": swap.unswapped} for swap in swaps}
     checks = {swap.word: swap.swapped[0] == SWAPS[swap.word] != swap.unswapped for swap in swaps}
     return claim("swap", SWAPS, ours, **checks)

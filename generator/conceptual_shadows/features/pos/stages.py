@@ -114,9 +114,10 @@ def tally_corpus(
 @stage()
 def study(
     found: Prototypes = use(prototypes),
+    spec: str = setting("tagger.source"),
     typical: list[str] | None = setting("pos.typical"),
     register: RegisterStudy = use(register),
     raw: Basis = use(raw_basis),
     embeddings: Embeddings = use(embeddings),
 ) -> PosStudy:
-    return study_pos(found, typical, register, raw, embeddings)
+    return study_pos(found, spec, typical, register, raw, embeddings)

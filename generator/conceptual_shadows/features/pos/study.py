@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
-from conceptual_shadows.core.head import find_tag, labels_with
+from conceptual_shadows.core.head import LinearHead, find_tag, labels_with
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.features.pos.occlusion import Removals, removal_curve
 from conceptual_shadows.features.pos.prototypes import Prototypes, TagShadow
@@ -23,7 +23,9 @@ from conceptual_shadows.features.register.study import RegisterStudy
 
 # In the Penn Treebank, Universal Dependencies and the German STTS.
 WORD_CLASSES = {"noun": ("NN", "NOUN"), "verb": ("VB", "VERB", "VVINF")}
-PAPER_TAGS = {"NN", "VB", "DT", "JJR", "MD"}
+PAPER_TAGGER = "en_core_web_sm"  # the paper names no version
+# Of its version 3.8: the first three tags' weights times their positions, 1 to 96, summed.
+PAPER_SIGNATURE = -152.746, -184.378, -406.158
 ENSEMBLE_WORDS = 8
 
 
@@ -59,7 +61,7 @@ class Ensemble:
 
 @dataclass(frozen=True, eq=False)
 class PosStudy(Prototypes):
-    is_paper: bool  # a small English spaCy tagger on the paper's part of Brown
+    is_paper: bool  # the paper's tagger on the paper's part of Brown
     confidence: float
     threshold: float
     median_survivors: int | None
@@ -81,6 +83,7 @@ class PosStudy(Prototypes):
 
 def study_pos(
     found: Prototypes,
+    spec: str,
     typical: Sequence[str] | None,
     register: RegisterStudy,
     raw: Basis,
@@ -96,9 +99,7 @@ def study_pos(
     ranked = {tag: typicality(tag, labels_with(tag, head.labels), found.words) for tag in tags}
     return PosStudy(
         **{part.name: getattr(found, part.name) for part in fields(Prototypes)},
-        is_paper=not (source.transformer or source.corpus or source.cut_short)
-        and head.dimensions == 96
-        and set(head.labels) >= PAPER_TAGS,
+        is_paper=is_paper_tagger(spec, head) and not (source.corpus or source.cut_short),
         confidence=CONFIDENT,
         threshold=THRESHOLD,
         median_survivors=_median(found.survivor_counts),
@@ -115,6 +116,14 @@ def study_pos(
         ensembles=_ensembles(found, classes, register, words) if register.pair else [],
         register_pair=register.pair,
         raw_scale=raw.scale,
+    )
+
+
+def is_paper_tagger(spec: str, head: LinearHead) -> bool:
+    """By its published name, or by content: a retrained copy keeps the name in its metadata."""
+    sums = head.weights[:3] @ np.arange(1, head.dimensions + 1)
+    return spec == PAPER_TAGGER or (
+        len(sums) == 3 and np.allclose(sums, PAPER_SIGNATURE, atol=0.01)
     )
 
 

@@ -78,7 +78,7 @@ def study_register(
     asked = [*(formal_words or ()), *(informal_words or ())]
     missing = [word for word in asked if embeddings.find(word) is None]
     english = items.english or (not embeddings.language and len(embeddings) <= SMALL_TABLE)
-    formal, informal = _distinct_vectors(
+    formal, informal = distinct_vectors(
         embeddings,
         formal_words or (register_words.FORMAL if english else ()),
         informal_words or (register_words.INFORMAL if english else ()),
@@ -102,7 +102,7 @@ def study_register(
     fit = [w for w in SWAP_WORDS if items.find(w) is not None]
     fit += [w for row in most_formal[:50] if not is_explicit(w := items.labels[row])]
     examples = choose_examples(embeddings, items, swap_words or fit[:5], SWAP_WORDS)
-    swapper = Swapper(items, test.dimensions, test.signs, seed)
+    swapper = Swapper(items, test.dimensions, seed)
     surveyed = np.random.default_rng(seed).permutation(most_formal)[:SURVEY_WORDS]
     details = PairDetails(
         ends=both_ends(items, scores),
@@ -122,7 +122,7 @@ def _r(vectors: np.ndarray, test: PairTest) -> np.ndarray:
     return vectors[..., test.dimensions] @ np.array(test.signs, np.float32)
 
 
-def _distinct_vectors(embeddings: Embeddings, *lists: Sequence[str]) -> list[np.ndarray]:
+def distinct_vectors(embeddings: Embeddings, *lists: Sequence[str]) -> list[np.ndarray]:
     """A shared vector counts once, or it could be held out and trained on; in both lists, never."""
     found = [[at for w in words if (at := embeddings.find(w)) is not None] for words in lists]
     blocks = [embeddings.take(places) for places in found]
