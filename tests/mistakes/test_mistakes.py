@@ -133,7 +133,7 @@ def random_words(rng, count, power):
 def test_mistakes_at_random_have_no_trait_and_no_convention(count, power):
     rng = np.random.default_rng(0)
     # After "to" the tagger says VB, and otherwise NN, whatever the word.
-    before = rng.choice(["to/NN", "the/DT"], count, p=[0.3, 0.7])
+    before = rng.choice(["to/TO", "the/DT"], count, p=[0.3, 0.7])
     lines = [
         f"{b} {w}/NN runs/VB" for b, w in zip(before, random_words(rng, count, power), strict=True)
     ]

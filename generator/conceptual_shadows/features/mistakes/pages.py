@@ -9,6 +9,7 @@ from typing import Any
 from conceptual_shadows.core.head import known_tags, part_of_speech
 from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
+from conceptual_shadows.features.mistakes.patterns import Convention
 from conceptual_shadows.features.mistakes.playground import keep_head_private, publish_head, setup
 from conceptual_shadows.features.mistakes.stages import publishable_words
 from conceptual_shadows.features.mistakes.study import MistakesStudy
@@ -29,7 +30,8 @@ class Matrix:
     tags: list[str]
     others: bool  # the last row and column pool the remaining tags' mistakes
     rows: list[list[int]]
-    most: int  # mistakes in one cell
+    shaded: list[list[int]]  # the same, less the differences of convention
+    most: int  # shaded mistakes in one cell
 
 
 def write(site: Site, result: MistakesStudy) -> None:
@@ -98,7 +100,7 @@ def in_quotes(words: Iterable[str]) -> list[str]:
     return [f"“{word}”" for word in words]
 
 
-def matrix(cells: Sequence[Cell]) -> Matrix:
+def matrix(cells: Sequence[Cell], conventions: Sequence[Convention] = ()) -> Matrix:
     """The tags that are most often part of a mistake, in alphabetical order."""
     involved: Counter[str] = Counter()
     for gold, predicted, count in cells:
@@ -110,8 +112,13 @@ def matrix(cells: Sequence[Cell]) -> Matrix:
     for gold, predicted, count in cells:
         if gold != predicted or gold in place:
             rows[place.get(gold, -1)][place.get(predicted, -1)] += count
-    wrong = [n for r, row in enumerate(rows) for c, n in enumerate(row) if r != c or r == len(tags)]
-    return Matrix(tags, size > len(tags), rows, max(wrong))
+    shaded = [row.copy() for row in rows]
+    for found in conventions:
+        shaded[place.get(found.gold, -1)][place.get(found.predicted, -1)] -= found.tokens
+    wrong = (
+        n for r, row in enumerate(shaded) for c, n in enumerate(row) if r != c or r == len(tags)
+    )
+    return Matrix(tags, size > len(tags), rows, shaded, max(1, *wrong))
 
 
 def _matrix_columns(cells: Sequence[Cell]) -> dict[str, Sequence[Any]]:
