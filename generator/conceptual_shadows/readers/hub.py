@@ -63,7 +63,7 @@ def _cached(name: str, patterns: Sequence[str]) -> Path | None:
     errors = import_extra("huggingface_hub.errors", "hf")  # the package loads its parts lazily
     with suppress(OSError, ValueError, errors.CachedRepoTreeNotFoundError):
         hub.get_cached_repo_tree(name)  # without the list of files, any part passes for the whole
-        return _snapshot(name, patterns, local_files_only=True)
+        return _snapshot(name, patterns, offline=True)
     return None
 
 
@@ -73,10 +73,10 @@ def _download(name: str, patterns: Sequence[str]) -> Path:
     try:
         hub.model_info(name, timeout=30)  # offline, a snapshot may be a partial copy
         with step(f"Fetching {name}"), hub.utils.disable_progress_bars():
-            return _snapshot(name, patterns)
+            return _snapshot(name, patterns, offline=False)
     except Exception as error:  # the client passes on its HTTP library's errors, which vary
         with suppress(OSError, ValueError):  # a copy that another program fetched, file by file
-            snapshot = _snapshot(name, patterns, local_files_only=True)
+            snapshot = _snapshot(name, patterns, offline=True)
             if all(
                 any(snapshot.glob(p))
                 for p in patterns
@@ -86,12 +86,16 @@ def _download(name: str, patterns: Sequence[str]) -> Path:
         raise _explain(name, error) from error
 
 
-def _snapshot(name: str, patterns: Sequence[str], **options: bool) -> Path:
+def _snapshot(name: str, patterns: Sequence[str], offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
     folders = [] if any("/" in pattern for pattern in patterns) else ["*/*"]
-    wanted = {"allow_patterns": list(patterns), "ignore_patterns": [*folders, *NEVER_FETCHED]}
-    return Path(snapshot_download(name, **wanted, **options))
+    wanted, never = list(patterns), [*folders, *NEVER_FETCHED]
+    return Path(
+        snapshot_download(
+            name, allow_patterns=wanted, ignore_patterns=never, local_files_only=offline
+        )
+    )
 
 
 def _explain(name: str, error: Exception) -> ShadowsError:

@@ -132,7 +132,7 @@ def _wordnet(root: str) -> dict[str, Any]:
 
     def links(*relations: str) -> list[tuple[int, int]]:
         """A link may start at a synset, or at just one of its words."""
-        pairs = set()
+        pairs: set[tuple[int, int]] = set()
         for number, synset in enumerate(synsets):
             for relation in relations:
                 words = (to for lemma in synset.lemmas() for to in getattr(lemma, relation)())

@@ -77,7 +77,7 @@ def _score(
     for j in range(columns):
         near = scores[j] <= bar
         close, best = np.int32(close + near), np.int32(best + (j if near else 0))
-    return close, best, bar
+    return int(close), int(best), float(bar)
 
 
 @njit(**_OPTIONS)

@@ -61,6 +61,8 @@ def _encode(
     with step(f"Reading {len(sentences):,} sentences", len(batches)) as advance:
         for batch in batches:
             states = transformer.run(batch, output_hidden_states=True).hidden_states
+            if not states:
+                raise ShadowsError(f"hf:{model}: gives no hidden states. Choose another model.")
             _check_depth(model, layer, len(states) - 1)
             for at, window in enumerate(batch):
                 layers = np.stack([state[at].numpy() for state in states])
