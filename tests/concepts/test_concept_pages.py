@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import conceptual_shadows as cs
-from conceptual_shadows.features.concepts.pairs import read_pairs
+from conceptual_shadows.readers.pairs import read_pairs
 from made_up import numbered, write_vectors
 from made_up_topics import rendered, topical
 

@@ -23,8 +23,11 @@ TOY = ToyTagger()
 CORPUS = [tagged(f"the/DT dog/NN runs/VB to/TO w{n}/NN ./.") for n in range(40)]
 
 
-def study(sentences, model=TOY):
-    counted, corpus = tally_corpus(sentences, model, 0), Corpus("toy", lambda words: sentences)
+def study(sentences, model=TOY, ner=False):
+    counted, corpus = (
+        tally_corpus(sentences, model, 0, ner=ner),
+        Corpus("toy", lambda words: sentences),
+    )
     canvas = random_layout(12, np.random.default_rng(0)), 1.0
     return study_mistakes(
         counted, corpus, model, canvas, own_corpus=True, confusions=6, examples=2, seed=0
@@ -162,7 +165,7 @@ def test_entities_are_scored_whole_and_iob1_is_a_convention():
     model = ToyTagger()  # "the" is outside, a noun starts a name, and a verb continues it
     model.head = LinearHead(TOY.head.weights, None, ["O", "B-PER", "I-PER", "B-LOC"])
     right, missed = "the/O dog/I-PER runs/I-PER", "the/B-PER ./B-LOC the/O ./O"
-    found = study([tagged(right)] * 3 + [tagged(missed)] * 25, model)
+    found = study([tagged(right)] * 3 + [tagged(missed)] * 25, model, ner=True)
     overall = found.entities.overall
     assert (overall.gold, overall.predicted, overall.right) == (53, 53, 28)
     assert found.entities.types["PER"].f1 == pytest.approx(2 * 3 / (28 + 3))

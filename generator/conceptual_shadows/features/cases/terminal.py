@@ -10,8 +10,8 @@ from conceptual_shadows.features.mistakes.worked import RANDOM_SETS, Context, Wo
 from conceptual_shadows.render.markup import count, percent, visible
 
 JSON_FORMAT = 1
-LISTED_TAGS, LISTED_SHARES, LISTED_INVERSIONS = 6
-LISTED_WORDS = 5, 8, 6
+LISTED_TAGS, LISTED_SHARES, LISTED_WORDS = 5, 8, 6
+LISTED_INVERSIONS = 6
 
 
 def as_json(worked: Worked) -> str:

@@ -48,7 +48,7 @@ def judge_sets(
     """
     count, mean = len(values), values.mean(axis=0, dtype=np.float64)
     smaller = [max(1, min(size, count - size)) for size in sizes]
-    nulls = {}
+    nulls: dict[int, np.ndarray] = {}
     for shuffles in set(map(shuffle_count, smaller)):
         ends = np.unique([size for size in smaller if shuffle_count(size) == shuffles])
         rng, parts = np.random.default_rng(seed), []

@@ -16,12 +16,12 @@ from conceptual_shadows.features.concepts.membership import (
     Resolver,
     default_definitions,
 )
-from conceptual_shadows.features.concepts.pairs import read_pairs
 from conceptual_shadows.features.concepts.pixels import Pool
 from conceptual_shadows.features.concepts.settings import ConceptSettings
 from conceptual_shadows.features.concepts.study import ConceptsStudy, study_concepts
 from conceptual_shadows.features.overview.stages import embeddings, items, taxonomy
 from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
+from conceptual_shadows.readers.pairs import read_pairs
 from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.word_lists import read_words
 

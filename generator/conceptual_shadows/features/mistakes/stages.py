@@ -85,7 +85,7 @@ def gold_corpus(
 def tally(
     corpus: Corpus = use(gold_corpus), tagger: Tagger = use(tagger), seed: int = setting("seed")
 ) -> MistakeTally:
-    return tally_corpus(corpus.sentences(()), tagger, seed)
+    return tally_corpus(corpus.sentences(()), tagger, seed, ner=tagger.tagset == "ner")
 
 
 @stage()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from statistics import median_low
 
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.head import LinearHead, known_tags
@@ -32,6 +33,7 @@ class Sizes:
 
     exact: list[int]  # one, two and three
     more: int
+    median_of_more: int | None
     not_found: int
     unknown_tags: dict[str, int]  # gold tags that the tagger cannot give
 
@@ -145,9 +147,11 @@ def _sizes(tally: MistakeTally) -> Sizes:
     for rows in tally.mistakes:
         unknown.update(tag for tag in rows.expected if tag not in known)
         sizes.update(len(chosen.split()) for chosen in rows.inversions)
+    larger = [size for size in sizes.elements() if size > EXACT_UP_TO]
     return Sizes(
         exact=[sizes[size] for size in range(1, EXACT_UP_TO + 1)],
-        more=sum(count for size, count in sizes.items() if size > EXACT_UP_TO),
+        more=len(larger),
+        median_of_more=median_low(larger) if larger else None,
         not_found=sizes[0] - unknown.total(),
         unknown_tags=dict(unknown.most_common()),
     )

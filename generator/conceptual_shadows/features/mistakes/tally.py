@@ -26,7 +26,6 @@ from conceptual_shadows.features.mistakes.patterns import (
     find_conventions,
 )
 from conceptual_shadows.features.mistakes.worked import TaggingModel
-from conceptual_shadows.readers.taggers import tagset_of
 
 CHUNK_TOKENS = 8000
 LEAST_CONFIDENT = 500
@@ -164,9 +163,14 @@ class MistakeTally:
 
 
 def tally_corpus(
-    sentences: Iterable[Sentence], model: TaggingModel, seed: int, chunk_tokens: int = CHUNK_TOKENS
+    sentences: Iterable[Sentence],
+    model: TaggingModel,
+    seed: int,
+    chunk_tokens: int = CHUNK_TOKENS,
+    *,
+    ner: bool = False,
 ) -> MistakeTally:
-    sums = _Sums(model.head, seed)
+    sums = _Sums(model.head, seed, ner)
     chunks = in_batches(sentences, chunk_tokens)
     mistakes = pack(sums.add(chunk, model.vectors(chunk)) for chunk in chunks)
     labels, entities = model.head.labels, sums.entities
@@ -186,11 +190,11 @@ def tally_corpus(
 
 
 class _Sums:
-    def __init__(self, head: LinearHead, seed: int) -> None:
+    def __init__(self, head: LinearHead, seed: int, ner: bool) -> None:
         self.head, self.sentences, self.doubts = head, 0, TokenRows()
         self.pairs = PairCounter(head.dimensions, seed)
         self.uses: Uses = Counter()
-        self.entities = EntityCounter() if tagset_of(head.labels) == "ner" else None
+        self.entities = EntityCounter() if ner else None
         self.labels = set(head.labels)
         self.coarse = [part_of_speech(label) for label in head.labels]
         self.wanted = cache(partial(labels_with, labels=head.labels))

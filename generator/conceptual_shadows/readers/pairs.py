@@ -11,7 +11,9 @@ from conceptual_shadows.readers.roles import plain_name
 from conceptual_shadows.readers.tables import as_typed, open_table
 from conceptual_shadows.readers.word_lists import read_list_text
 
-HEADER = re.compile(r"(word|term|token|w)?[1a],(word|term|token|w)?[2b]|first(word)?,second(word)?")
+HEADER = re.compile(
+    r"(word|term|token|w)?[12ab],(word|term|token|w)?[12ab]|first(word)?,second(word)?"
+)
 
 
 def read_pairs(path: Path) -> list[list[str]]:
