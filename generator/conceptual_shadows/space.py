@@ -12,6 +12,7 @@ from conceptual_shadows.core.embeddings import Embeddings, unknown_word
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.statistics import as_matrix
 from conceptual_shadows.core.taxonomy import is_class_name
+from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.layout.stages import raw_basis
@@ -48,15 +49,16 @@ class Space:
 
     @property
     def vectors(self) -> np.ndarray:
-        return self.items.vectors
+        """As the model has them. `raw` and `axes` read these; `items` has a unit of its own."""
+        return times(self.items.vectors, self.items.unit)
 
     @property
     def raw(self) -> Basis:
-        return self.get(raw_basis)
+        return self.get(raw_basis).scaled(self.items.unit)
 
     @property
     def axes(self) -> Basis:
-        return self.get(axes.axes_basis)
+        return self.get(axes.axes_basis).scaled(self.items.unit)
 
     def shadows(self, *names: str) -> list[Shadows]:
         """Words, or WordNet classes such as `dog.n.01`, in every basis and on its colour scale."""
@@ -66,14 +68,15 @@ class Space:
 
     def _word(self, word: str, vector: np.ndarray) -> Shadows:
         bases = self.get(axes.bases)
-        return shadows_in(bases, {name: b.encode(vector) for name, b in bases.items()}, word)
+        values = {name: basis.encode(vector) for name, basis in bases.items()}
+        return shadows_in(bases, values, word, self.items.unit)
 
     def _class(self, name: str) -> Shadows:
         from conceptual_shadows.features.concepts.membership import Definition
         from conceptual_shadows.features.concepts.stages import draw_concept
 
         values, _ = self.run.call(draw_concept, [Definition(name, wordnet=name)])
-        return shadows_in(self.get(axes.bases), values, name)
+        return shadows_in(self.get(axes.bases), values, name, self.items.unit)
 
     def _is_class(self, name: str) -> bool:
         return is_class_name(name) and name not in self.get(overview.likely_words)
@@ -110,7 +113,10 @@ def space_of(
         identity = Provenance(
             "embeddings", embeddings.name, None, _hash(embeddings), ("embedding",)
         )
-        given |= {overview.embeddings: embeddings, overview.embeddings_identity: identity}
+        given |= {
+            overview.embeddings: embeddings.for_analysis(),
+            overview.embeddings_identity: identity,
+        }
     elif isinstance(embeddings, str | os.PathLike):
         settings = {**settings, "embeddings": os.fspath(embeddings)}
     elif embeddings is not None:

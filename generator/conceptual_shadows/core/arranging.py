@@ -7,6 +7,7 @@ import numpy as np
 from conceptual_shadows.core.layout import Layout, from_places, grid_shape, random_layout
 from conceptual_shadows.core.neighbours import top_of_columns
 from conceptual_shadows.core.statistics import Moments, as_matrix, moments
+from conceptual_shadows.core.units import rescaled
 
 SOM_STEPS = 2000
 SOM_FEATURES = 48
@@ -22,7 +23,8 @@ RANDOM_LAYOUTS = 20
 
 def fit_layout(vectors: np.ndarray, seed: int = 0) -> Layout:
     """Place the dimensions (columns) so that correlated ones, of either sign, are neighbours."""
-    return arrange(dimension_similarity(moments(as_matrix(vectors))), seed)
+    matrix, _ = rescaled(as_matrix(vectors))
+    return arrange(dimension_similarity(moments(matrix)), seed)
 
 
 def dimension_similarity(summary: Moments) -> np.ndarray:

@@ -1,10 +1,11 @@
 """A way to read vectors as pictures. Raw dimensions and readable axes are two of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from conceptual_shadows.core.layout import Layout
+from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 
 
@@ -37,6 +38,13 @@ class Basis:
     def mixing(self) -> np.ndarray | None:
         """Pixels x dimensions: the vector that one step in each pixel adds."""
         return None if self.rotation is None else (self.rotation.T * self.spread).T
+
+    def scaled(self, factor: float) -> "Basis":
+        """The same basis for vectors that are `factor` times as large."""
+        if self.rotation is None:
+            return replace(self, scale=self.scale * factor)
+        mean, spread = (times(np.asarray(part), factor) for part in (self.mean, self.spread))
+        return replace(self, mean=mean, spread=spread)
 
     def turned(self, vectors: np.ndarray) -> np.ndarray:
         """The pixels in the vectors' own units: dot products about the mean are unchanged."""

@@ -1,12 +1,13 @@
 """A table of word vectors."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from conceptual_shadows.core.lexicon import Lexicon
+from conceptual_shadows.core.units import rescaled, times
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
 MIN_DIMENSIONS = 2
@@ -32,6 +33,7 @@ class Embeddings:
     contexts: list[str] | None = field(default=None, repr=False)  # hidden states: text per word
     layer_rms: np.ndarray | None = field(default=None, repr=False)  # hidden states: layers x dims
     layer: int | None = None
+    unit: float = field(default=1.0, repr=False)  # what 1 stands for; readers leave it at 1
 
     @property
     def dimensions(self) -> int:
@@ -45,6 +47,14 @@ class Embeddings:
     @cached_property
     def positions(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def for_analysis(self) -> "Embeddings":
+        """With values of an ordinary size."""
+        table, unit = rescaled(self.table)
+        if unit == 1:
+            return self
+        sizes = None if self.layer_rms is None else times(self.layer_rms, 1 / unit)
+        return replace(self, table=table, layer_rms=sizes, unit=self.unit * unit)
 
     def take(self, positions: Sequence[int] | np.ndarray) -> np.ndarray:
         """The vectors of the words at these positions."""

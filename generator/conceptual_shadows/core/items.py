@@ -33,6 +33,7 @@ class Items:
     aliases: dict[str, int] = field(default_factory=dict, repr=False)  # share an item's vector
     lexicon: Lexicon | None = None  # only words have one
     selection: Selection = field(default_factory=Selection)
+    unit: float = 1.0  # `vectors` times this are the model's own values
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -4,7 +4,7 @@ import base64
 import html
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.statistics import colour_scale
+from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import colours
 from conceptual_shadows.render.markup import visible
@@ -91,9 +92,13 @@ class Shadows:
         return sheet_png(rows_of([self]))
 
 
-def shadows_in(bases: Mapping[str, Basis], values: Mapping[str, np.ndarray], label: str) -> Shadows:
-    """`values` are by the basis's name."""
+def shadows_in(
+    bases: Mapping[str, Basis], values: Mapping[str, np.ndarray], label: str, unit: float = 1
+) -> Shadows:
+    """`values` are by the basis's name. The raw ones are in `unit`, and are shown without it."""
     pictures = {name: Shadow(values[name], b.layout, label, b.scale) for name, b in bases.items()}
+    raw = pictures["raw"]
+    pictures["raw"] = replace(raw, values=times(raw.values, unit), scale=raw.scale * unit)
     named = ((b, pixel) for name, b in bases.items() for pixel in b.strongest(values[name]))
     return Shadows(pictures, [(pixel, str(basis.names[pixel])) for basis, pixel in named])
 

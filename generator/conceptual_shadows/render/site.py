@@ -83,8 +83,10 @@ class Site:
                 links.folder = _from_docs(folder)
                 variables = {"section": section, "result": section.result} | variables
                 text = environment.get_template(f"pages/{template}.md.j2").render(variables)
-                if section.left_out:  # added here, so that no template can forget it
-                    notice = environment.get_template("partials/withheld.md.j2")
+                # Added here, so that no template can forget them.
+                notices = {"unit": shared["embeddings"].unit != 1, "withheld": section.left_out}
+                for name in filter(notices.get, notices):
+                    notice = environment.get_template(f"partials/{name}.md.j2")
                     words = notice.render(section=section, page=template, preview=self.preview)
                     end = next(_TITLE.finditer(text)).end()
                     text = f"{text[:end]}\n{words}\n{text[end:]}"

@@ -82,7 +82,7 @@ def _as_text(entry: "Shadows") -> str:
     blank = " " * raw.layout.shape[1]
     pictures = zip_longest(raw.terminal_lines(colour), axes.terminal_lines(colour))
     order = abs(raw.values).argsort()[::-1][:STRONGEST]
-    strongest = ", ".join(f"{d} {raw.values[d]:+.2f}" for d in order)
+    strongest = ", ".join(f"{d} {raw.values[d]:+#.3g}" for d in order)
     named = "; ".join(f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics)
     key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
     lines = [

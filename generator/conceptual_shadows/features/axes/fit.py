@@ -23,6 +23,7 @@ from conceptual_shadows.core.statistics import (
     moments,
     root_mean_square,
 )
+from conceptual_shadows.core.units import rescaled
 from conceptual_shadows.errors import ShadowsError
 
 TOP_WORDS = 100
@@ -124,8 +125,9 @@ def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Layout:
 
 def fit_axes(vectors: np.ndarray, seed: int = 0) -> Basis:
     """Readable axes of these vectors (one row each), with `.transform` and `.layout`."""
-    found = fit(as_matrix(vectors), seed)
-    return found.basis(lay_out(found, seed), [])
+    matrix, unit = rescaled(as_matrix(vectors))
+    found = fit(matrix, seed)
+    return found.basis(lay_out(found, seed), []).scaled(unit)
 
 
 def principal_directions(

@@ -37,7 +37,8 @@ def concept_shadow(
         first = replace(first, name=f"{first.name} against {rival.name}", against=rival.name)
     values, members = space.run.call(draw_concept, [first, *rivals])
     scaled = {n: replace(b, scale=colour_scale(values[n])) for n, b in space.get(bases).items()}
-    return replace(shadows_in(scaled, values, first.name), words=members)
+    unit = 1 if first.ratings else space.items.unit  # correlations have none
+    return replace(shadows_in(scaled, values, first.name, unit), words=members)
 
 
 def _as_entry(concept: Concept) -> dict[str, object]:

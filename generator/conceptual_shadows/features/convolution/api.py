@@ -37,9 +37,10 @@ class TextConvolution:
 
     def __init__(self, space: Space, saved: Model | None = None) -> None:
         """The saved model, or else the one that a report with this space's settings trains."""
-        self.model = saved or space.get(stages.model)
+        model = saved or space.get(stages.model)
         self.embeddings, self._space = space.get(overview.embeddings), space
-        check_embeddings(self.model, self.embeddings)
+        check_embeddings(model, self.embeddings)
+        self.model = model.in_unit(self.embeddings.unit)
 
     @property
     def scale(self) -> Scale:

@@ -34,6 +34,7 @@ class _Header(_Format, allow_inf_nan=False):
 
 
 def model_bytes(model: Model) -> bytes:
+    model = model.in_unit(1)
     network = model.network
     header = _Header(
         format=MODEL_FORMAT,

@@ -1,6 +1,6 @@
 """Training the convolution, and the model that comes of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from conceptual_shadows.core.embeddings import Embeddings, row_hashes
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.core.statistics import OUTLIER_RATIO, median_rms
+from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.convolution.dataset import Dataset, Part, Scale
 from conceptual_shadows.features.convolution.network import (
@@ -173,6 +174,15 @@ class Model:
     words: list[str] = field(repr=False)  # that vectors are read back as; commonest first
     embeddings_name: str
     probe: np.ndarray = field(repr=False)  # recognises the embedding by its content
+    unit: float = 1.0  # of the vectors that it reads; 1 in a file
+
+    def in_unit(self, unit: float) -> "Model":
+        """The same model, for the same vectors in another unit."""
+        old, factor = self.network, self.unit / unit
+        network = replace(
+            old, kernels=times(old.kernels, 1 / factor), centre=times(old.centre, factor)
+        )
+        return replace(self, network=network, probe=times(self.probe, factor), unit=unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +196,8 @@ def train_model(dataset: Dataset, embeddings: Embeddings, recipe: Recipe, seed: 
     train, validation, _ = dataset.split()
     network, history = fit(train, validation, embeddings, recipe, seed)
     words = _common_words(train.texts, embeddings)
-    return Model(network, dataset.scale, history, words, embeddings.name, _probe(words, embeddings))
+    probe = _probe(words, embeddings)
+    return Model(network, dataset.scale, history, words, embeddings.name, probe, embeddings.unit)
 
 
 def known_words(model: Model, embeddings: Embeddings) -> KnownWords:
@@ -201,8 +212,9 @@ def check_embeddings(model: Model, embeddings: Embeddings) -> None:
     if embeddings.dimensions == len(model.probe) and all(
         word in embeddings for word in model.words[:PROBE_WORDS]
     ):
-        distance = np.linalg.norm(_probe(model.words, embeddings) - model.probe)
-        if distance <= 0.01 * np.linalg.norm(model.probe):  # allows for rounding in a text file
+        probe = model.probe.astype(np.float64) * (model.unit / embeddings.unit)
+        distance = np.linalg.norm(_probe(model.words, embeddings) - probe)
+        if distance <= 0.01 * np.linalg.norm(probe):  # allows for rounding in a text file
             return
     raise ShadowsError(
         f"This model was trained on {model.embeddings_name!r}, and {embeddings.name} has other "

@@ -50,6 +50,7 @@ class Overview:
     constant_dimensions: list[int]
     rms: np.ndarray
     median_rms: float
+    unit: float  # of every raw value in the report
     outliers: list[int]
     cosine: AverageCosine
     layer: int | None
@@ -88,6 +89,7 @@ def check_health(embeddings: Embeddings, items: Items) -> Overview:
         constant_dimensions=np.flatnonzero(np.isinf(divisor(vectors))).tolist(),
         rms=rms,
         median_rms=median_rms(rms),
+        unit=items.unit,
         outliers=outliers,
         cosine=average_cosine(vectors, outliers),
         layer=embeddings.layer,

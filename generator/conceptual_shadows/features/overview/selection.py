@@ -70,6 +70,7 @@ def choose_words(
         vectors=embeddings.take(kept),
         columns={"context": [contexts[at] for at in kept]} if contexts else {},
         aliases=aliases,
+        unit=embeddings.unit,
         lexicon=Lexicon(english, is_paper_table(embeddings)),
         selection=Selection(source, len(candidates), size, capped or sampled, missing, sampled),
     )

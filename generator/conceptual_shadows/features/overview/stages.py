@@ -38,7 +38,7 @@ def embeddings(
     vector_column: str | int | None = setting("embeddings.vector_column"),
     identity: Provenance = use(embeddings_identity),
 ) -> Embeddings:
-    return load_embeddings(spec, labels, word_column, vector_column)
+    return load_embeddings(spec, labels, word_column, vector_column).for_analysis()
 
 
 @stage("Reading WordNet")
@@ -75,7 +75,8 @@ def likely_words(table: Embeddings = use(embeddings), items: Items = use(items))
     """The analysed words and the model's first, so that looking one up loads no model."""
     early, analysed = EARLY_CELLS // table.dimensions, set(items.labels)
     kept = [at for at, word in enumerate(table.words) if at < early or word in analysed]
-    return Embeddings(table.name, [table.words[at] for at in kept], table.take(kept))
+    words = [table.words[at] for at in kept]
+    return Embeddings(table.name, words, table.take(kept), unit=table.unit)
 
 
 @stage("Checking the embedding's health")

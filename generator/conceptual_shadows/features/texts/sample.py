@@ -9,6 +9,7 @@ import xxhash
 
 from conceptual_shadows.core.embeddings import row_hashes
 from conceptual_shadows.core.items import Items, Selection
+from conceptual_shadows.core.units import rescaled
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.overview.selection import MAX_CELLS, MIN_WORDS
 from conceptual_shadows.readers.text_tables import ColumnKind, TextTable
@@ -96,13 +97,15 @@ def draw_sample(
     row_of_item = np.searchsorted(rows, firsts[kept])
     columns, kinds = table.columns(rows)
     shared = np.setdiff1d(np.flatnonzero(codes), kept)
+    values, unit = rescaled(matrix if len(kept) == len(matrix) else matrix[kept])
     items = Items(
         name=vectors.name,
         labels=[texts[at] for at in kept],
-        vectors=matrix if len(kept) == len(matrix) else matrix[kept],
+        vectors=values,
         columns={name: [cells[at] for at in row_of_item] for name, cells in columns.items()},
         aliases={texts[at]: int(item_of_text[at]) for at in shared},
         selection=Selection("texts", distinct, len(drawn), len(firsts) < distinct),
+        unit=unit,
     )
     counts = TextCounts(
         rows=len(drawn),

@@ -152,7 +152,7 @@ def items(sample: TextSample = use(sample)) -> Items:
 @stage(store=False)
 def embeddings(items: Items = use(items)) -> Embeddings:
     """Only the analysed texts: the others may be millions, and not yet encoded."""
-    return Embeddings(items.name, items.labels, items.vectors)
+    return Embeddings(items.name, items.labels, items.vectors, unit=items.unit)
 
 
 @stage(store=False)

@@ -1,0 +1,70 @@
+"""Whole reports on one small vocabulary, whose vectors each test makes up."""
+
+import html
+import json
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptual_shadows.features.register.words import FORMAL, INFORMAL
+from conceptual_shadows.pipeline.report import Report
+from conceptual_shadows.pipeline.settings import parse_settings
+from convolution.planted import write_table
+
+SECTIONS = ["layout", "register", "dimensions", "axes", "concepts", "cnn", "explore"]
+TOPICS = {topic: [f"{topic}{n}" for n in range(40)] for topic in ("ka", "lo", "mi")}
+LISTED = [*FORMAL[:40], *INFORMAL[:40], *(word for words in TOPICS.values() for word in words)]
+WORDS = [*LISTED, *(f"zz{n}" for n in range(700))]
+SHAPE = len(WORDS), 24
+NOT_FINITE = re.compile(r"(?i)(?<![\w/+])(nan|inf|infinity|n/a)(?![\w/+])")
+
+
+def planted(seed=0):
+    """Register in 3 and 7, an outlier in 11, four related dimensions, and three topics."""
+    rng = np.random.default_rng(seed)
+    vectors = rng.normal(0, 0.3, SHAPE)
+    vectors[:, 16:20] += rng.normal(0, 0.3, (len(WORDS), 1))
+    vectors[:40, 3] -= 3
+    vectors[40:80, 7] -= 2.5
+    vectors[:, 11] *= 5
+    for number, pair in enumerate([(0, 1), (4, 5), (8, 9)]):
+        vectors[80 + 40 * number : 120 + 40 * number, pair] += 1.8
+    return vectors
+
+
+def scored_texts(meaningful):
+    """Each text has a word of one of two topics, which gives its label if it is `meaningful`."""
+    rng = np.random.default_rng(0)
+    for label in np.arange(400) % 2:
+        topic = TOPICS[["ka", "lo"][label if meaningful else rng.integers(2)]]
+        yield " ".join(rng.permutation([rng.choice(topic), *rng.choice(WORDS[-80:], 5)])), label
+
+
+@dataclass(frozen=True)
+class Rendered:
+    pages: dict
+    results: dict
+
+    def text(self, page):
+        return html.unescape(re.sub(r"<[^>]*>", " ", self.pages[page]))
+
+
+def report(folder, vectors, meaningful=True):
+    """Every section that rests on the embedding alone. No page may hold a number that is none."""
+    np.savez(folder / "words.npz", words=WORDS, vectors=np.asarray(vectors, np.float32))
+    write_table(folder / "texts.csv", ["text", "score"], scored_texts(meaningful))
+    settings = {
+        "embeddings": "words.npz",
+        "publish": {"vectors": True, "texts": True},
+        "register": {"formal": list(FORMAL[:40]), "informal": list(INFORMAL[:40])},
+        "concepts": [{"name": name, "words": words} for name, words in TOPICS.items()]
+        + [{"name": "rated", "ratings": {w: n // 40 for n, w in enumerate(LISTED[80:160])}}],
+        "cnn": {"data": "texts.csv", "kernels": 8, "epochs": 3},
+    }
+    files = Report(parse_settings(settings, folder, "shadows.toml"), SECTIONS).files()
+    pages = {name: data.decode() for name, data in files.items() if name.endswith(".md")}
+    tables = {name: data.decode() for name, data in files.items() if name.endswith(".csv")}
+    for name, text in (pages | tables).items():
+        assert not NOT_FINITE.search(re.sub(r'base64,[^"]*|data-values="[^"]*', "", text)), name
+    return Rendered(pages, json.loads(files["report/results.json"]))
