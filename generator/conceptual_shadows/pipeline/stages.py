@@ -71,6 +71,9 @@ class Run:
         self.computed: list[str] = []
         self._keys: dict[Node[Any], str] = {}
         self._values = dict(given or {})
+        for node, value in list(self._values.items()):
+            if isinstance(node, _Either):  # keys and inputs follow its branches
+                self._values |= dict.fromkeys(node.needs.values(), value)
         self._inputs: dict[Node[Any], list[Provenance]] = {}
         self._corpora: dict[Node[Any], list[Provenance]] = {}
         self._reading: list[list[Provenance]] = [[]]  # one list per node being computed
