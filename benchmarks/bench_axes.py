@@ -7,9 +7,8 @@ import numpy as np
 from sklearn.decomposition import FastICA
 
 import conceptual_shadows as cs
-from conceptual_shadows.core.neighbours import top_of_columns
+from conceptual_shadows.core.neighbours import coherence, top_of_columns
 from conceptual_shadows.features.axes.stages import study
-from conceptual_shadows.features.axes.study import compare_coherence
 from conceptual_shadows.features.concepts.significance import judge_sets, shuffle_count
 from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.pipeline.settings import Settings
@@ -23,9 +22,11 @@ def measure() -> Iterator[Figure]:
     cs.fit_axes(vectors[:500, :8])  # loads the layout's kernel
     ours = seconds(lambda: cs.fit_axes(vectors))
     result = run.get(study)
-    coherence, neighbours = result.coherence, result.neighbours
+    top_ten, neighbours = result.coherence.axes, result.neighbours
     assert neighbours
-    yield Figure("Axes: cosine of top ten words", coherence.axes, "", "all 300", at_least=0.46)
+    yield Figure("Axes: cosine of top ten words", top_ten, "", "all 300", at_least=0.48)
+    topics = sum(map(bool, result.naming.names))
+    yield Figure("Axes with a topic", topics, "", "of 300", at_least=190)
     gain = neighbours.used - neighbours.random
     yield Figure("Axes: cosine of neighbours, above random", gain, "", at_least=0.28)
     for name, rounds in (("tolerance 1e-3", 200), ("capped at 30 rounds", 30)):
@@ -41,7 +42,7 @@ def _fast_ica(vectors: np.ndarray, rounds: int) -> tuple[float, float]:
         taken = seconds(lambda: model.fit(vectors))
     values = model.transform(vectors)
     values *= np.sign(np.einsum("ij,ij,ij->j", values, values, values))
-    return taken, compare_coherence(vectors, top_of_columns(values, 10), 0).axes
+    return taken, float(coherence(vectors, top_of_columns(values, 10)).mean())
 
 
 def _shuffles(vectors: np.ndarray) -> Figure:

@@ -24,6 +24,14 @@ def topical(width=24, filler=1200, seed=0, topics=TOPICS):
     return Embeddings("topical", words, vectors, language="xx")
 
 
+def clustered(topics, size, width, filler=0):
+    """Rows in tight clusters of one size, one after another, and then rows about the origin."""
+    rng = np.random.default_rng(0)
+    centres = np.repeat(rng.normal(size=(topics, width)), size, axis=0)
+    vectors = np.pad(centres, ((0, filler), (0, 0)))
+    return (vectors + rng.normal(0, 0.4, vectors.shape)).astype(np.float32)
+
+
 def rendered(folder, table, only="concepts", **settings):
     """The text of each file of the report, and its results."""
     write_vectors(folder / "words.vec", table)

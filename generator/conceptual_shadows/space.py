@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,28 +67,29 @@ class Space:
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]
 
-    def _word(self, word: str, vector: np.ndarray) -> Shadows:
+    def _word(self, word: str, table: Embeddings) -> Shadows:
         bases = self.get(axes.bases)
-        values = {name: basis.encode(vector) for name, basis in bases.items()}
-        return shadows_in(bases, values, word, self.items.unit)
+        values = {name: basis.encode(table[word]) for name, basis in bases.items()}
+        found = shadows_in(bases, values, word, self.items.unit)
+        return replace(found, shares_with=table.shares_with(word))
 
     def _class(self, name: str) -> Shadows:
         from conceptual_shadows.features.concepts.membership import Definition
         from conceptual_shadows.features.concepts.stages import draw_concept
 
-        values, _ = self.run.call(draw_concept, [Definition(name, wordnet=name)])
-        return shadows_in(self.get(axes.bases), values, name, self.items.unit)
+        values, members = self.run.call(draw_concept, [Definition(name, wordnet=name)])
+        return shadows_in(self.get(axes.bases), values, name, self.items.unit, members)
 
     def _is_class(self, name: str) -> bool:
         return is_class_name(name) and name not in self.get(overview.likely_words)
 
-    def _look_up(self, word: str) -> tuple[str, np.ndarray]:
+    def _look_up(self, word: str) -> tuple[str, Embeddings]:
         if word in (likely := self.get(overview.likely_words)):
-            return word, likely[word]
+            return word, likely
         table = self.get(overview.embeddings)
         if (position := table.find(word)) is None:
             raise unknown_word(word, table.words, table.name)
-        return table.words[position], table.take([position])[0]
+        return table.words[position], table
 
 
 def open(

@@ -3,7 +3,7 @@
 import { load } from "./data.js";
 
 /**
- * @typedef {{word: string, row: number, explicit: boolean, alias: boolean}} Entry
+ * @typedef {{word: string, row: number, explicit: boolean, alias: boolean, owner: string}} Entry
  * @typedef {{word: string, cosine: number, explicit: boolean}} Neighbour
  * @typedef {{count: number, rowsPerFile: number, firstWords: string[], mean: number[], spread: number[],
  *   axes: number, neighbours: number, opening: string, nearest: Neighbour[]}} Index
@@ -18,9 +18,9 @@ export function loadIndex() {
 
 /** @param {number} file @returns {Promise<Entry[]>} */
 async function entriesIn(file) {
-  /** @type {{words: string[], rows: number[], flags: number[]}} */
-  const { words, rows, flags } = await load(`explore/words/${file}.json`);
-  return words.map((word, at) => ({ word, row: rows[at], explicit: Boolean(flags[at] & 1), alias: Boolean(flags[at] & 2) }));
+  /** @type {{words: string[], rows: number[], flags: number[], owners: string[]}} */
+  const { words, rows, flags, owners } = await load(`explore/words/${file}.json`);
+  return words.map((word, at) => ({ word, row: rows[at], explicit: Boolean(flags[at] & 1), alias: Boolean(flags[at] & 2), owner: owners[at] }));
 }
 
 /** The words that start with `prefix` in any letter case. @param {string} prefix */

@@ -39,6 +39,11 @@ function describe(edits) {
   return edits.map(({ tool, pixels, onAxes }) => `${tool} ${onAxes ? "axis " : ""}${pixels.join(" and ")}`).join(", ");
 }
 
+/** @param {import("./vocabulary.js").Entry} entry */
+function sharing({ word, alias, owner }) {
+  return alias ? `“${word}” shares its vector with ${owner ? `“${owner}”` : "another word"}.` : "";
+}
+
 /** @param {HTMLElement} root */
 export function start(root) {
   const [subject, status, tools] = [find(root, ".subject"), find(root, ".status"), find(root, "[data-switch=tool]")];
@@ -73,7 +78,8 @@ export function start(root) {
     await shadow.show(values, title);
     const marked = edits.filter(({ onAxes }) => onAxes === (basis === "axes")).flatMap(({ pixels }) => pixels);
     await shadow.outline(held === null ? marked : [...marked, held], "edited");
-    status.textContent = held !== null ? `Now choose the pixel to swap with ${held}.` : edits.length ? `Edits: ${describe(edits)}.` : "";
+    const doing = held !== null ? `Now choose the pixel to swap with ${held}.` : edits.length ? `Edits: ${describe(edits)}.` : "";
+    status.textContent = `${sharing(entry)} ${doing}`.trim();
     for (const button of findAll(root, "[data-action=undo], [data-action=reset]")) button.toggleAttribute("disabled", !edits.length);
     const strongest = largest(values.map(Math.abs), STRONGEST);
     const bars = strongest.map((p) => pixelBar(basis, p, gist(about[p], values[p]), values[p], Math.abs(values[strongest[0]])));
@@ -94,7 +100,8 @@ export function start(root) {
    * @param {string} basis
    */
   async function comparison(word, first, basis) {
-    const vector = await vectorOf((await entryOf(word)).row);
+    const entry = await entryOf(word);
+    const vector = await vectorOf(entry.row);
     const values = await inBasis(vector, basis);
     const [own, other, difference] = [0, 1, 2].map(() => shadowOf(blank(basis)[0]));
     await own.show(first.values, first.title);
@@ -108,7 +115,8 @@ export function start(root) {
     difference.root.append(element("div", { className: "shadow-note" }, ...notes));
     const onclick = () => change({ with: readList("with").filter((kept) => kept !== word) });
     const remove = element("button", { onclick, ariaLabel: `Remove ${word}` }, "Remove");
-    const heading = element("div", { className: "comparison-title" }, `Cosine ${cosine(first.vector, vector).toFixed(2)}`, remove);
+    const title = [`Cosine ${cosine(first.vector, vector).toFixed(2)}`, sharing(entry)].filter(Boolean).join(". ");
+    const heading = element("div", { className: "comparison-title" }, title, remove);
     return element("div", { className: "comparison" }, heading, own.root, other.root, difference.root);
   }
 

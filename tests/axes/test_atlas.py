@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+import conceptual_shadows as cs
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.features.axes.atlas import LINE_HEIGHT, outline, place_labels, text_width
 from made_up import numbered
@@ -35,15 +37,15 @@ def test_labels_stay_on_the_map_and_apart(grid):
 
 
 def test_the_page_shows_topics_and_keeps_words_as_text(tmp_path):
-    embeddings = topical(topics=("<b>", "lo", "porn"))
+    embeddings = topical(topics=("<b>", "lo", "mi", "porn"))
     settings = {"words": ["lo1", "porn1", "lo999"], "senses": ["zz1"], "count": 12}
     texts, results = rendered(tmp_path, embeddings, "axes", axes=settings)
     page, listing = texts["report/axes/index.md"], texts["report/axes/list/index.md"]
-    assert "3 of the 12 axes have a topic" in page
+    assert "4 of the 12 axes have a topic" in page
     assert f"keep **{results['axes']['variance_kept']:.0%}**" in page
     assert 'data-basis="axes"' in page and "no vector for “lo999”" in page
     assert "<b>0" not in listing and "&#60;b&#62;" in listing
-    assert "porn" not in page + re.sub(r"(?s)<details.*?</details>", "", listing)
+    assert "porn" not in page + re.sub(r"<button.*?</button>", "", listing)
     assert "porn" in listing
 
 
@@ -67,3 +69,29 @@ def test_a_word_in_two_topics_is_found(tmp_path):
     _, results = rendered(tmp_path, embeddings, "axes")
     (reading,) = results["axes"]["senses"]
     assert reading["word"] == "kalo" and len(reading["lights"]) == 2
+
+
+def test_dead_dimensions_are_reported_and_break_nothing(tmp_path):
+    plain = topical()
+    dead = np.random.default_rng(0).normal(size=(len(plain), 3)) * [1e-33, 5e-9, 0] + [0, 0, 0.3]
+    table = Embeddings("dead", plain.words, np.hstack([plain.vectors, dead], dtype=np.float32))
+    np.savez(tmp_path / "dead.npz", words=table.words, vectors=table.vectors)
+    concepts = [{"name": "ka", "words": plain.words[:60]}]
+    _, results = rendered(tmp_path, table, embeddings="dead.npz", concepts=concepts)
+    assert results["embeddings"]["constant_dimensions"] == [24, 25, 26]
+    (concept,) = results["concepts"]["concepts"]
+    assert concept["raw"]["strongest"] and all(c["pixel"] < 24 for c in concept["raw"]["strongest"])
+    axes = cs.fit_axes(table.vectors)
+    assert axes.unmixing.shape == (24, 27) and not axes.unmixing[:, 24:].any()
+
+
+def test_a_word_says_whose_vector_it_shares(tmp_path, shadows):
+    plain = topical()
+    table = Embeddings("pruned", [*plain.words, "rare"], plain.vectors[[*range(len(plain)), 7]])
+    texts, _ = rendered(tmp_path, table, "axes", axes={"words": ["rare", "ka7"]})
+    assert texts["report/axes/index.md"].count("shares its vector") == 1
+    assert "“rare” shares its vector with “ka7”" in unescape(texts["report/axes/index.md"])
+    printed = shadows("word", "rare", "ka7", "--embeddings", "words.vec").stdout
+    assert printed.startswith("rare (shares its vector with ka7)\n") and "\nka7\n" in printed
+    pruned = Embeddings("rows", ["a", "b", "c"], np.eye(2, dtype="f"), np.array([1, 0, 1]))
+    assert [pruned.shares_with(word) for word in "abc"] == [None, None, "a"]

@@ -8,6 +8,9 @@ from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 
+DESCRIBES, SMALL_EFFECT = 2.0, 0.2  # standard deviations
+SHARE_OF_HIGHEST = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class Basis:
@@ -74,7 +77,11 @@ class Basis:
         """Weights keep their dot product with items, so their shadows can be laid over items'."""
         return weights if (mixing := self.mixing) is None else weights @ mixing.T
 
-    def strongest(self, values: np.ndarray, count: int = 3) -> list[int]:
-        """The named pixels that are highest in an encoded vector, highest first."""
+    def strongest(self, values: np.ndarray, count: int = 3, members: int = 1) -> list[int]:
+        """The named pixels high enough to describe an encoded vector, highest first.
+
+        The mean of several `members` strays less by chance, so it needs less.
+        """
+        least = max(DESCRIBES / members**0.5, SMALL_EFFECT, values.max() * SHARE_OF_HIGHEST)
         order = np.argsort(-values, kind="stable").tolist()
-        return [pixel for pixel in order if self.names[pixel] and values[pixel] > 0][:count]
+        return [pixel for pixel in order if self.names[pixel] and values[pixel] >= least][:count]

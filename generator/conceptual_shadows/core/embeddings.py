@@ -66,6 +66,14 @@ class Embeddings:
         forms = Lexicon.spellings(word)
         return next((self.positions[form] for form in forms if form in self.positions), None)
 
+    def shares_with(self, word: str) -> str | None:
+        """The first word with the same vector. Pruned models give rare words a neighbour's."""
+        vector = self[word]
+        rows = np.flatnonzero(self.table[:, abs(vector).argmax()] == vector[abs(vector).argmax()])
+        rows = rows[(self.table[rows] == vector).all(axis=1)]
+        first = self.words[rows[0] if self.rows is None else np.isin(self.rows, rows).argmax()]
+        return first if vector.any() and first.casefold() != word.casefold() else None
+
     def __getitem__(self, word: str) -> np.ndarray:
         if word not in self.positions:
             raise unknown_word(word, self.words, self.name)

@@ -17,6 +17,7 @@ STAND_IN_POOL = 3000
 class Example:
     word: str
     vector: np.ndarray
+    shares_with: str | None = None  # the earlier word whose vector this is
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,12 @@ def choose_examples(
     missing = [report_missing(w, embeddings) for w in found if found[w] is None]
     places = list(dict.fromkeys(at for at in found.values() if at is not None))
     if places:
-        words = [embeddings.words[at] for at in places]
-        return Examples(list(map(Example, words, embeddings.take(places))), missing)
-    words = example_words(items, defaults)
-    return Examples(list(map(Example, words, items.vectors[items.rows(words)])), missing)
+        words, vectors = [embeddings.words[at] for at in places], embeddings.take(places)
+    else:
+        words = example_words(items, defaults)
+        vectors = items.vectors[items.rows(words)]
+    owners = (embeddings.shares_with(word) if word in embeddings else None for word in words)
+    return Examples(list(map(Example, words, vectors, owners)), missing)
 
 
 def example_words(items: Items, defaults: Sequence[str]) -> list[str]:

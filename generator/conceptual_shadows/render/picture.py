@@ -75,6 +75,7 @@ class Shadows:
     by_basis: dict[str, Shadow] = field(repr=False)
     topics: list[tuple[int, str]]  # the strongest named axes
     words: list[str] = field(default_factory=list, repr=False)  # a concept's members
+    shares_with: str | None = None  # the earlier word whose vector this word has
 
     @property
     def raw(self) -> Shadow:
@@ -93,14 +94,22 @@ class Shadows:
 
 
 def shadows_in(
-    bases: Mapping[str, Basis], values: Mapping[str, np.ndarray], label: str, unit: float = 1
+    bases: Mapping[str, Basis],
+    values: Mapping[str, np.ndarray],
+    label: str,
+    unit: float = 1,
+    members: Sequence[str] = (),
 ) -> Shadows:
     """`values` are by the basis's name. The raw ones are in `unit`, and are shown without it."""
     pictures = {name: Shadow(values[name], b.layout, label, b.scale) for name, b in bases.items()}
     raw = pictures["raw"]
     pictures["raw"] = replace(raw, values=times(raw.values, unit), scale=raw.scale * unit)
-    named = ((b, pixel) for name, b in bases.items() for pixel in b.strongest(values[name]))
-    return Shadows(pictures, [(pixel, str(basis.names[pixel])) for basis, pixel in named])
+    topics = [
+        (pixel, str(basis.names[pixel]))
+        for name, basis in bases.items()
+        for pixel in basis.strongest(values[name], members=len(members) or 1)
+    ]
+    return Shadows(pictures, topics, list(members))
 
 
 def rows_of(entries: Sequence[Shadows]) -> dict[str, list[Shadow]]:

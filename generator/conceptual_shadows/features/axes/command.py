@@ -62,6 +62,7 @@ def word(
 def _as_data(entry: "Shadows") -> dict[str, Any]:
     return {
         "word": entry.raw.label,
+        "shares_with": entry.shares_with,
         "vector": entry.raw.values,
         "layout": entry.raw.layout,
         "axes": {"vector": entry.axes.values, "layout": entry.axes.layout},
@@ -85,8 +86,9 @@ def _as_text(entry: "Shadows") -> str:
     strongest = ", ".join(f"{d} {raw.values[d]:+#.3g}" for d in order)
     named = "; ".join(f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics)
     key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
+    shared = f" (shares its vector with {entry.shares_with})" if entry.shares_with else ""
     lines = [
-        visible(raw.label),
+        visible(raw.label + shared),
         *(f"{left or blank}{gap}{right or ''}".rstrip() for left, right in pictures),
         f"Raw dimensions (left): {strongest}",
         f"Readable axes (right): {named or 'no named axis is high'}",

@@ -8,6 +8,7 @@ that too, but its inverse square root overflows in float32 as soon as one direct
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,6 +34,8 @@ WIDEST_KEPT_WHOLE = 1024
 AXES_OF_WIDER = 512
 SMALLEST_VARIANCE = 1e-9  # of standardised dimensions; anything less drowns in float32's rounding
 DOMINANT_SHARE, DOMINANT_RATIO = 0.1, 10  # of the remaining variance; times the median variance
+LIKE_SIZE = 2  # dominant directions within this ratio have no order, and are turned together
+CLEAR_FALL = 1.4  # from one principal direction's standard deviation to the next
 COVARIANCE_ROWS = 4096
 # A few rare-word axes never settle, long after the rest have. So large inputs stop after a fixed
 # number of rounds, and small ones go on while that is cheap.
@@ -47,7 +50,8 @@ class Fit:
     rotation: np.ndarray  # axes x dimensions, orthonormal
     spread: np.ndarray  # the standard deviation along each axis
     whitening: np.ndarray  # axes x dimensions: reads the uncorrelated component behind each axis
-    dominant: int  # the first axes are so many principal directions, set aside
+    fidelity: np.ndarray  # the correlation of each axis with that component
+    dominant: int  # so many of the first axes were set aside from the others
     variance_kept: float
     top: np.ndarray  # axes x words: the rows that are highest on each axis, highest first
     heights: np.ndarray  # their values, in standard deviations
@@ -78,23 +82,24 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     signs = _leaning(white.T)
     directions *= signs[:, None]
     white *= signs
-    aside = count_dominant(sizes**2)
-    components, turn = np.eye(len(sizes)), np.eye(len(sizes))
-    rest = np.s_[aside:, aside:]
-    components[rest] = independent_rotation(white[:, aside:], seed)
+    components = independent_rotation(white, _start(white, sizes, seed))
+    components *= _leaning(components.astype(np.float32) @ white.T)[:, None]
     del white
-    turn[rest] = _nearest_orthogonal((components * sizes)[rest])
-    rotation, spread = turn @ directions, np.linalg.norm(turn * sizes, axis=1)
-    values = (rotation / spread[:, None]).astype(np.float32) @ centred.T
+    aside = count_dominant(sizes)
+    components, turn = _turn(components, sizes, aside)
+    spread = np.linalg.norm(turn * sizes, axis=1)
+    values = (turn @ directions / spread[:, None]).astype(np.float32) @ centred.T
     signs = _leaning(values)[:, None]
     values *= signs
+    turn *= signs
     top = top_of_columns(values.T, min(TOP_WORDS, max(2, len(vectors) // 10)))
     kept = np.square(sizes).sum() / np.square(root_mean_square(centred)).sum()
     return Fit(
         mean=mean,
-        rotation=(signs * rotation).astype(np.float32),
+        rotation=(turn @ directions).astype(np.float32),
         spread=spread.astype(np.float32),
-        whitening=(signs * (components / sizes) @ directions).astype(np.float32),
+        whitening=(components / sizes @ directions).astype(np.float32),
+        fidelity=(turn * sizes * components).sum(axis=1) / spread,
         dominant=aside,
         variance_kept=min(1.0, round(float(kept), 4)),
         top=top,
@@ -103,16 +108,39 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     )
 
 
+def _turn(components: np.ndarray, sizes: np.ndarray, aside: int) -> tuple[np.ndarray, np.ndarray]:
+    """The components in the order of their axes, and the axes, both over principal directions.
+
+    Dominant directions are turned apart from the rest, each with the component most like it.
+    """
+    steps = np.flatnonzero(sizes[:aside] > LIKE_SIZE * sizes[1 : aside + 1]) + 1
+    components, turn = components.copy(), np.zeros_like(components)
+    for start, stop in pairwise(sorted({0, *steps, aside, len(sizes)})):
+        part, left = slice(start, stop), components[start:]
+        if stop < len(sizes):
+            left[:] = left[np.argsort(-np.square(left[:, part]).sum(axis=1))]
+        turn[part, part] = _nearest_orthogonal(components[part, part] * sizes[part])
+    return components, turn
+
+
 def _leaning(values: np.ndarray) -> np.ndarray:
     """The sign of each row's skew."""
     return np.where(np.einsum("ij,ij,ij->i", values, values, values) < 0, -1, 1).astype(np.int8)
 
 
-def count_dominant(variances: np.ndarray) -> int:
+def count_dominant(sizes: np.ndarray) -> int:
     """How many leading principal directions are so large that they would leak into every axis."""
+    variances = sizes**2
     remaining = np.cumsum(variances[::-1])[::-1]
     least = np.maximum(DOMINANT_SHARE * remaining, DOMINANT_RATIO * np.median(variances))
-    return int(np.argmin(variances > least))
+    count = int(np.argmin(variances > least))
+    # Cutting a run of like directions short would cut through the clusters that make it.
+    return count and int(next((fall for fall in _falls(sizes) if fall >= count), count))
+
+
+def _falls(sizes: np.ndarray) -> np.ndarray:
+    """The numbers of leading directions, up to half of all, that stand clearly above the next."""
+    return np.flatnonzero((sizes[:-1] > CLEAR_FALL * sizes[1:])[: len(sizes) // 2]) + 1
 
 
 def lay_out(fit: Fit, seed: int, topics: np.ndarray | None = None) -> Layout:
@@ -168,14 +196,30 @@ def _exact_covariance(values: np.ndarray) -> np.ndarray:
     return total / len(values)
 
 
-def independent_rotation(white: np.ndarray, seed: int) -> np.ndarray:
-    """Orthonormal rows along which the whitened vectors are most independent.
+def _start(white: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
+    """A random rotation. Directions far above the rest, as a few clusters give, are searched first.
+
+    Among all directions at once, the chance outliers of a small sample would draw the search away.
+    """
+    rng, cut = np.random.default_rng(seed), _falls(sizes).max(initial=0)
+    start = np.zeros((len(sizes), len(sizes)))
+    start[cut:, cut:] = _nearest_orthogonal(rng.normal(size=(len(sizes) - cut,) * 2))
+    if cut:
+        first = _nearest_orthogonal(rng.normal(size=(cut, cut)))
+        start[:cut, :cut] = independent_rotation(white[:, :cut], first, climb=True)
+    return start
+
+
+def independent_rotation(
+    white: np.ndarray, rotation: np.ndarray, climb: bool = False
+) -> np.ndarray:
+    """Orthonormal rows along which the whitened vectors are most independent, from a first guess.
 
     The contrast is max(u, 0)^3. A topic is a long tail on one side, and looking for just that
-    takes far fewer rounds than log cosh does.
+    takes far fewer rounds than log cosh does. To `climb` is slower than FastICA's Newton step, but
+    cannot settle on a minimum, as that does between a few clusters.
     """
     count, width = white.shape
-    rotation = _nearest_orthogonal(np.random.default_rng(seed).normal(size=(width, width)))
     rounds = np.clip(
         ROUNDS_BUDGET // (max(count, 10 * width) * width**2), FEWEST_ROUNDS, MOST_ROUNDS
     )
@@ -187,7 +231,8 @@ def independent_rotation(white: np.ndarray, seed: int) -> np.ndarray:
             tails = chunk @ single
             slope += 2 * np.maximum(tails, 0, out=tails).sum(axis=0)
             pull += np.square(tails, out=tails).T @ chunk
-        previous, rotation = rotation, _nearest_orthogonal(pull - slope[:, None] * rotation)
+        step = pull if climb else pull - slope[:, None] * rotation
+        previous, rotation = rotation, _nearest_orthogonal(step)
         if np.abs(np.einsum("ij,ij->i", previous, rotation)).min() > 1 - TOLERANCE:
             break
     return rotation

@@ -2,21 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
-from conceptual_shadows.core.neighbours import coherence, unit_rows
+from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.features.axes.fit import Fit
+from conceptual_shadows.features.axes.topics import CONTROL_GROUPS, CORE, Clusters, Topics
 
 ALPHA = 0.05
-FEWEST_CORE_WORDS, CORE_WORDS = 15, 50
-RANDOM_DIRECTIONS = 64
-TOPIC_MARGIN = 0.14  # of the way from the coherence of noise up to 1; more for few core words
+SHUFFLES = 199
+FEWEST_PAIRS = 1000
+AGREEMENT_RATIO = 1.15  # words shifted by a row keep a little, as neighbours are equally common
 CLASS_SHARE = 0.4  # of the core words, for a class to lend its name
 CLASS_RATIO = 25  # times chance, or the class is too broad to say much
 CLASS_COSINE = 0.42  # between that name's own vector and the axis
@@ -83,53 +83,81 @@ def _classes_of_words(senses: np.ndarray, count: int, taxonomy: Taxonomy) -> Any
 
 
 @dataclass(frozen=True)
+class Agreement:
+    """How often two top words of an axis have their commonest senses in one WordNet category."""
+
+    share: float
+    shuffled: float  # the same with the words shuffled against the vectors
+    above_chance: bool
+
+
+def agree_with_wordnet(
+    top: np.ndarray, senses: np.ndarray, count: int, taxonomy: Taxonomy, seed: int
+) -> Agreement | None:
+    """Only outside knowledge can notice misordered words. None if it knows too few of them."""
+    width = len(taxonomy.category_names)
+    known, first = np.unique(senses[:, 0], return_index=True)
+    categories = np.full(count, -1)
+    categories[known] = taxonomy.categories[senses[first, 1]]
+    axes, places = np.nonzero(categories[top] >= 0)
+    pairs = (sizes := np.bincount(axes)) @ (sizes - 1)
+    if pairs < 2 * FEWEST_PAIRS:
+        return None
+    # The same word on two axes stays one word in every shuffle.
+    words, word_of = np.unique(top[axes, places], return_inverse=True)
+
+    def share(drawn: np.ndarray) -> float:
+        together = np.bincount(axes * width + categories[drawn][word_of])
+        return float(together @ (together - 1) / pairs)
+
+    rng, found = np.random.default_rng(seed), share(words)
+    shuffled = [share(rng.permutation(words)) for _ in range(SHUFFLES)]
+    usual = float(np.mean(shuffled))
+    return Agreement(found, usual, found > max(*shuffled, AGREEMENT_RATIO * usual))
+
+
+@dataclass(frozen=True)
 class Naming:
     names: list[str | None]
     evidence: list[Evidence | None]
-    coherence: np.ndarray  # of each axis's core words, with the vocabulary's mean removed
-    threshold: float  # the coherence that a name takes
-    control: (
-        float  # the best coherence of a random direction in noise of the same size and covariance
-    )
+    coherence: np.ndarray  # of each axis's core words, without that axis
+    threshold: float  # the coherence that a topic takes
+    control: float  # the best coherence with each axis's values shuffled on their own
     core_words: int
-    random_directions: int = RANDOM_DIRECTIONS
+    clusters: Clusters
+    agreement: Agreement | None
+    random_directions: int = CONTROL_GROUPS  # the groups of the control, under their released key
+
+    @property
+    def median_coherence(self) -> float:
+        return float(np.median(self.coherence))
+
+    @property
+    def named_coherence(self) -> float:
+        return float(self.coherence[[bool(name) for name in self.names]].mean())
 
 
-def name_axes(fit: Fit, items: Items, taxonomy: Taxonomy | None, seed: int) -> Naming:
-    per_axis = len(items) // len(fit.top)  # a small vocabulary has small topics
-    core = fit.top[:, : np.clip(per_axis, FEWEST_CORE_WORDS, CORE_WORDS)]
-    centred = items.vectors - fit.mean
-    scores = coherence(centred, core)
-    control = noise_coherence(np.linalg.pinv(fit.whitening).T, len(centred), core.shape[1], seed)
-    threshold = control + (TOPIC_MARGIN + 1 / core.shape[1]) * (1 - control)
+def name_axes(
+    fit: Fit, topics: Topics, items: Items, taxonomy: Taxonomy | None, seed: int
+) -> Naming:
+    core, centred = fit.top[:, : topics.core], items.vectors - fit.mean
     evidence: list[Evidence | None] = [None] * len(core)
+    agreement = None
     if taxonomy:
         senses = taxonomy.senses_of(items.labels)
         evidence = best_classes(core, senses, len(centred), taxonomy)
+        agreement = agree_with_wordnet(core, senses, len(centred), taxonomy, seed)
     names: list[str | None] = [None] * len(core)
     taken: Counter[str] = Counter()
     for axis in np.argsort([-e.hits if e else 0 for e in evidence], kind="stable"):
-        if scores[axis] > threshold + 1e-6 and core.shape[1] > 2:
+        if topics.found[axis]:
             name = _class_name(evidence[axis], core[axis], items, centred)
             if name is None or name in taken:
                 name = _example_name(core[axis], items, centred)
             taken[name] += 1
             names[axis] = name if taken[name] == 1 else f"{name} {taken[name]}"
-    return Naming(names, evidence, scores, threshold, control, core.shape[1])
-
-
-def noise_coherence(mixing: np.ndarray, words: int, size: int, seed: int) -> float:
-    """Even in Gaussian noise a direction's top words are alike, for they share that direction.
-
-    Only those words are drawn: their heights along it are the normal distribution's top quantiles.
-    """
-    rng = np.random.default_rng(seed)
-    heights = np.array([-NormalDist().inv_cdf((rank + 0.5) / words) for rank in range(size)])
-    directions = unit_rows(rng.normal(size=(RANDOM_DIRECTIONS, 1, len(mixing))))
-    values = rng.normal(size=(RANDOM_DIRECTIONS, size, len(mixing)))
-    values += (heights[:, None] - (values * directions).sum(axis=2, keepdims=True)) * directions
-    vectors = values.reshape(-1, len(mixing)).astype(np.float32) @ mixing
-    return float(coherence(vectors, np.arange(len(vectors)).reshape(-1, size)).max())
+    judged = topics.likeness, topics.threshold, topics.control, topics.core, topics.clusters
+    return Naming(names, evidence, *judged, agreement)
 
 
 def typical_words(rows: np.ndarray, items: Items, centred: np.ndarray) -> list[str]:
@@ -141,7 +169,7 @@ def typical_words(rows: np.ndarray, items: Items, centred: np.ndarray) -> list[s
 
 
 def is_taboo(rows: np.ndarray, items: Items) -> bool:
-    explicit = [is_explicit(items.labels[row]) for row in rows[:CORE_WORDS]]
+    explicit = [is_explicit(items.labels[row]) for row in rows[:CORE]]
     return sum(explicit[:10]) >= 2 and sum(explicit) >= len(explicit) / 10
 
 

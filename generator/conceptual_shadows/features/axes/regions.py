@@ -62,6 +62,9 @@ TOPICS = {
     "adjectives": "adjective",
 }
 TOPIC_COSINE = 0.28  # between a topic's words and an axis's top words
+# That cosine plus the share of top words in the topic. Slang and foreign words fall into WordNet's
+# classes by their spelling ("mon", "fri", "alto"), but only a few do, and they lie far from it.
+TOPIC_FIT = 0.6
 TOPIC_SAMPLE = 1000
 CLUSTER_LEVEL = 0.7  # of the way from the cosine of any two axes up to that of neighbours
 LONGEST_LABEL = 14
@@ -134,8 +137,10 @@ def _topic_of_axes(fit: Fit, items: Items, inside: np.ndarray) -> np.ndarray:
     topics = np.stack([centre(np.flatnonzero(words)) for words in inside])
     cosines = np.stack([centre(rows) for rows in fit.top]) @ topics.T
     drawn = fit.top.shape[1]
-    surprises = surprise(inside[:, fit.top].sum(axis=2).T, inside.mean(axis=1) * drawn, drawn)
+    hits = inside[:, fit.top].sum(axis=2).T
+    surprises = surprise(hits, inside.mean(axis=1) * drawn, drawn)
     passes = (surprises > np.log(surprises.size / ALPHA**2)) & (cosines > TOPIC_COSINE)
+    passes &= cosines + hits / drawn > TOPIC_FIT
     scores = np.where(passes, cosines * np.sqrt(surprises.clip(0)), 0)
     return np.where(passes.any(axis=1), scores.argmax(axis=1), -1)
 

@@ -8,6 +8,7 @@ from conceptual_shadows.features.axes.fit import Fit, fit
 from conceptual_shadows.features.axes.naming import Naming, name_axes
 from conceptual_shadows.features.axes.regions import Atlas, make_atlas
 from conceptual_shadows.features.axes.study import AxesStudy, study_axes
+from conceptual_shadows.features.axes.topics import Topics, find_topics
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview.stages import embeddings, items, word_classes
 from conceptual_shadows.pipeline.stages import setting, stage, use
@@ -22,14 +23,22 @@ def components(
     return fit(items.vectors, seed, count)
 
 
+@stage("Testing the axes for topics")
+def topics(
+    fit: Fit = use(components), items: Items = use(items), seed: int = setting("seed")
+) -> Topics:
+    return find_topics(fit, items.vectors, seed)
+
+
 @stage("Naming the axes")
 def naming(
     fit: Fit = use(components),
+    topics: Topics = use(topics),
     items: Items = use(items),
     taxonomy: Taxonomy | None = use(word_classes),
     seed: int = setting("seed"),
 ) -> Naming:
-    return name_axes(fit, items, taxonomy, seed)
+    return name_axes(fit, topics, items, taxonomy, seed)
 
 
 @stage("Drawing the atlas")

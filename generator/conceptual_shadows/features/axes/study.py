@@ -20,6 +20,7 @@ from conceptual_shadows.core.neighbours import (
     unit_rows,
 )
 from conceptual_shadows.core.records import BULK
+from conceptual_shadows.core.statistics import divisor
 from conceptual_shadows.features.axes.fit import Fit
 from conceptual_shadows.features.axes.naming import Naming
 from conceptual_shadows.features.axes.regions import Region
@@ -52,7 +53,7 @@ def read(example: Example, readable: Basis, regions: Sequence[Region]) -> WordRe
     values = readable.encode(example.vector)
     homes = {axis: (r.label, patch) for r in regions for patch in r.patches for axis in patch}
     lights: dict[str, Light] = {}
-    for axis in readable.strongest(values, len(values)):
+    for axis in np.argsort(-values, kind="stable").tolist():
         if values[axis] >= LIT and axis in homes:
             label, patch = homes[axis]
             lights.setdefault(label, Light(label, axis, patch))
@@ -106,6 +107,8 @@ class Coherence:
     axes: float
     raw: float
     random_words: float
+    axes_without_own: float  # these two leave out the axis or dimension that chose the words
+    raw_without_own: float
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,7 @@ class AxesStudy:
     layout: Layout
     scale: float
     variance_kept: float
+    dominant: int  # the first axes, which were set aside
     naming: Naming
     top_words: list[list[str]]
     regions: list[Region]
@@ -157,10 +161,11 @@ def study_axes(
         layout=readable.layout,
         scale=readable.scale,
         variance_kept=fit.variance_kept,
+        dominant=fit.dominant,
         naming=naming,
         top_words=[[items.labels[row] for row in rows] for rows in top],
         regions=regions,
-        coherence=compare_coherence(items.vectors, top, seed),
+        coherence=compare_coherence(items.vectors, fit, seed),
         neighbours=compare_neighbours(fit, readable.layout),
         words=[read(example, readable, regions) for example in words.found],
         senses=[read(example, readable, regions) for example in senses.found],
@@ -171,11 +176,29 @@ def study_axes(
     )
 
 
-def compare_coherence(vectors: np.ndarray, top: np.ndarray, seed: int) -> Coherence:
+def compare_coherence(vectors: np.ndarray, fit: Fit, seed: int) -> Coherence:
+    top = fit.top[:, :SHOWN_WORDS]
     size, rng = top.shape[1], np.random.default_rng(seed)
-    axes, raw = (coherence(vectors, rows) for rows in (top, top_of_columns(vectors, size)))
-    random = random_coherence(vectors, size, RANDOM_GROUPS, rng)
-    return Coherence(size, float(axes.mean()), float(raw.mean()), float(random.mean()))
+    live = np.flatnonzero(np.isfinite(divisor(vectors)))
+    raw_top, dimensions = top_of_columns(vectors, size)[live], np.eye(vectors.shape[1], dtype="f")
+    return Coherence(
+        words=size,
+        axes=float(coherence(vectors, top).mean()),
+        raw=float(coherence(vectors, raw_top).mean()),
+        random_words=float(random_coherence(vectors, size, RANDOM_GROUPS, rng).mean()),
+        axes_without_own=_without_own(vectors, top, fit.rotation),
+        raw_without_own=_without_own(vectors, raw_top, dimensions[live]),
+    )
+
+
+def _without_own(vectors: np.ndarray, top: np.ndarray, directions: np.ndarray) -> float:
+    """The mean coherence of the rows of `top`, each with its own direction projected out."""
+    whole = np.arange(top.shape[1])[None]
+    flattened = (
+        vectors[rows] - np.outer(vectors[rows] @ direction, direction)
+        for rows, direction in zip(top, directions, strict=True)
+    )
+    return float(np.mean([coherence(group, whole) for group in flattened]))
 
 
 def compare_neighbours(fit: Fit, layout: Layout) -> NeighbourScores | None:

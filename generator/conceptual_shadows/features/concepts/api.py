@@ -38,7 +38,7 @@ def concept_shadow(
     values, members = space.run.call(draw_concept, [first, *rivals])
     scaled = {n: replace(b, scale=colour_scale(values[n])) for n, b in space.get(bases).items()}
     unit = 1 if first.ratings else space.items.unit  # correlations have none
-    return replace(shadows_in(scaled, values, first.name, unit), words=members)
+    return shadows_in(scaled, values, first.name, unit, members)
 
 
 def _as_entry(concept: Concept) -> dict[str, object]:

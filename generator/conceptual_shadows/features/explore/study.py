@@ -64,12 +64,15 @@ class WordIndex:
     words: list[str]
     rows: list[int]
     flags: list[int]
+    owners: list[str]  # of an alias's vector; empty for other words, and for an explicit owner
 
 
 def index_words(items: Items) -> WordIndex:
     words = sorted(items.positions, key=_browser_order)
     flags = [EXPLICIT * is_explicit(word) + ALIAS * (word in items.aliases) for word in words]
-    return WordIndex(words, [items.positions[word] for word in words], flags)
+    rows = [items.positions[word] for word in words]
+    owners = (items.labels[items.aliases[word]] if word in items.aliases else "" for word in words)
+    return WordIndex(words, rows, flags, ["" if o and is_explicit(o) else o for o in owners])
 
 
 def _browser_order(word: str) -> bytes:
