@@ -1,12 +1,13 @@
 """A way to read vectors as pictures. Raw dimensions and readable axes are two of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.units import times
-from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.errors import ShadowsError, did_you_mean
 
 DESCRIBES, SMALL_EFFECT = 2.0, 0.2  # standard deviations
 SHARE_OF_HIGHEST = 0.2
@@ -76,6 +77,21 @@ class Basis:
     def encode_weights(self, weights: np.ndarray) -> np.ndarray:
         """Weights keep their dot product with items, so their shadows can be laid over items'."""
         return weights if (mixing := self.mixing) is None else weights @ mixing.T
+
+    def renamed(self, own: Mapping[str, str]) -> "Basis":
+        """With a user's names, each given under a pixel's number or its present name."""
+        names = list(self.names)
+        pixels = {name.casefold(): at for at, name in enumerate(names) if name}
+        pixels |= {str(at): at for at in range(len(names))}
+        for old, new in own.items():
+            if (pixel := pixels.get(old.strip().casefold())) is None:
+                raise ShadowsError(
+                    f"[axes.names]: there is no axis {old!r}."
+                    f"{did_you_mean(old, filter(None, self.names), 1)} Give an axis's name as the "
+                    f"report shows it, or its number from 0 to {len(names) - 1}."
+                )
+            names[pixel] = new.strip() or None
+        return replace(self, names=names)
 
     def strongest(self, values: np.ndarray, count: int = 3, members: int = 1) -> list[int]:
         """The named pixels high enough to describe an encoded vector, highest first.

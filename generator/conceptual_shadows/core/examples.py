@@ -78,8 +78,16 @@ def example_words(items: Items, defaults: Sequence[str]) -> list[str]:
     return list(by_row.values())
 
 
+def short_rows(items: Items, rows: Sequence[int]) -> list[int]:
+    """The shorter half of these texts, and of those the ones that are fit to show."""
+    short = sorted(rows, key=lambda row: abs(len(items.labels[row]) - 35))[: len(rows) // 2 + 4]
+    return [row for row in short if not is_explicit(items.labels[row])] or short
+
+
 def _plain_rows(items: Items) -> list[int]:
-    """Early, so usually frequent, words that are fit to show."""
+    """Early, so usually frequent, words that are fit to show; or texts from all over the table."""
+    if items.are_texts:
+        return short_rows(items, range(0, len(items), len(items) // 500 + 1))
     first = items.labels[:STAND_IN_POOL]
     showable = [row for row, word in enumerate(first) if not is_explicit(word)]
     plain = [row for row in showable if first[row].isalpha() and 4 <= len(first[row]) <= 11]

@@ -12,6 +12,7 @@ from conceptual_shadows.core.texts import Sentence, folded
 FEWEST_TEXTS = 5
 # Tokenizers cut these up, so they are found in the running text: mail, handles, links and paths.
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:@| @ |://|\w\.\w\w|\w[/\\]\w\S*[/\\])\S*")
+_HINT = re.compile(r"[@/\\]|\.\w\w")  # far quicker, and in every address
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def is_plain_word(word: str) -> bool:
 
 
 def without_addresses(text: str) -> str:
-    return _ADDRESS.sub(" ", text)
+    return _ADDRESS.sub(" ", text) if _HINT.search(text) else text
 
 
 def words_outside_addresses(sentence: Sentence) -> Iterator[str]:

@@ -79,6 +79,15 @@ class Token:
         return Quote("… " * (start > 0) + before, self.word, after + " …" * (end < len(words)))
 
 
+def excerpt(text: str, length: int = 200) -> str:
+    """On one line, and cut between words where there are any."""
+    text = " ".join(text[: 2 * length].split())
+    if len(text) <= length:
+        return text
+    end = text.rfind(" ", length // 2, length)
+    return text[: end if end > 0 else length] + "…"
+
+
 def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word).casefold().replace("’", "'")
 

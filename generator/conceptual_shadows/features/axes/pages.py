@@ -6,12 +6,20 @@ from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.features.axes.atlas import borders, draw, tags
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.layout.stages import raw_basis
+from conceptual_shadows.features.texts.axes import (
+    TextAxes,
+    without_single_shadows,
+    without_top_texts,
+    write_text_axes,
+)
 from conceptual_shadows.pipeline.publishing import findings_only
 from conceptual_shadows.pipeline.stages import use
 from conceptual_shadows.render.site import Site
 
 
-def write(site: Site, result: AxesStudy, raw: Basis = use(raw_basis)) -> None:
+def write(site: Site, result: AxesStudy | TextAxes, raw: Basis = use(raw_basis)) -> None:
+    if isinstance(result, TextAxes):
+        return write_text_axes(site, result, raw)
     placed = {axis for region in result.regions for axis in region.axes}
     others = [(axis, name) for axis, name in enumerate(result.naming.names) if axis not in placed]
     site.layout("axes", result.layout)
@@ -43,5 +51,9 @@ def _columns(study: AxesStudy) -> dict[str, Any]:
     }
 
 
-PUBLIC = {"embedding": findings_only}
+PUBLIC = {
+    "embedding": findings_only,
+    "texts": without_top_texts,
+    "text_vectors": without_single_shadows,
+}
 FIGURES = draw, borders, tags

@@ -100,7 +100,7 @@ def make_atlas(
     regions = []
     for number, label in enumerate([*TOPICS, TABOO_LABEL]):
         if axes := np.flatnonzero(topics == number).tolist():
-            region = Region(label, axes, _patches(layout, axes), True)
+            region = Region(label, axes, patches_of(layout, axes), True)
             if inside is not None and label in TOPICS:
                 share = float(inside[number, fit.top[axes]].mean())
                 region = replace(region, share=share, expected=float(inside[number].mean()))
@@ -109,7 +109,7 @@ def make_atlas(
     clusters = _clusters(fit, layout, free) if 2 * free.sum() > named.sum() else []
     for axes in sorted(clusters, key=len, reverse=True):
         label = _typical_label(fit, axes, items, {region.label for region in regions})
-        regions.append(Region(label, axes, _patches(layout, axes), False))
+        regions.append(Region(label, axes, patches_of(layout, axes), False))
     return Atlas(layout, regions)
 
 
@@ -160,7 +160,7 @@ def _clusters(fit: Fit, layout: Layout, among: np.ndarray) -> list[list[int]]:
     return [np.flatnonzero(groups == group).tolist() for group in range(1, groups.max() + 1)]
 
 
-def _patches(layout: Layout, axes: list[int]) -> list[list[int]]:
+def patches_of(layout: Layout, axes: list[int]) -> list[list[int]]:
     from scipy import ndimage
 
     occupants = layout.occupants()

@@ -1,5 +1,8 @@
 """Readable axes: their fit, their names and their atlas."""
 
+from dataclasses import replace
+from typing import Any
+
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
@@ -11,6 +14,10 @@ from conceptual_shadows.features.axes.study import AxesStudy, study_axes
 from conceptual_shadows.features.axes.topics import Topics, find_topics
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview.stages import embeddings, items, word_classes
+from conceptual_shadows.features.texts.axes import study_text_axes
+from conceptual_shadows.features.texts.keywords import Keywords
+from conceptual_shadows.features.texts.naming import KeywordNaming, map_topics, name_by_keywords
+from conceptual_shadows.features.texts.stages import for_texts, keywords
 from conceptual_shadows.pipeline.stages import setting, stage, use
 
 
@@ -31,6 +38,28 @@ def topics(
 
 
 @stage("Naming the axes")
+def text_naming(
+    fit: Fit = use(components),
+    items: Items = use(items),
+    keywords: Keywords = use(keywords),
+    seed: int = setting("seed"),
+) -> Any:
+    return name_by_keywords(fit, items.vectors, keywords, seed)
+
+
+@stage("Drawing the atlas")
+def text_atlas(
+    fit: Fit = use(components),
+    naming: KeywordNaming = use(text_naming),
+    items: Items = use(items),
+    keywords: Keywords = use(keywords),
+    seed: int = setting("seed"),
+) -> Atlas:
+    return map_topics(fit, naming, items.vectors, keywords, seed)
+
+
+@for_texts(text_naming)
+@stage("Naming the axes")
 def naming(
     fit: Fit = use(components),
     topics: Topics = use(topics),
@@ -41,6 +70,7 @@ def naming(
     return name_axes(fit, topics, items, taxonomy, seed)
 
 
+@for_texts(text_atlas)
 @stage("Drawing the atlas")
 def atlas(
     fit: Fit = use(components),
@@ -54,9 +84,12 @@ def atlas(
 
 @stage()
 def axes_basis(
-    fit: Fit = use(components), naming: Naming = use(naming), atlas: Atlas = use(atlas)
+    fit: Fit = use(components),
+    naming: Naming = use(naming),
+    atlas: Atlas = use(atlas),
+    own_names: dict[str, str] = setting("axes.names"),
 ) -> Basis:
-    return fit.basis(atlas.layout, naming.names)
+    return fit.basis(atlas.layout, naming.names).renamed(own_names)
 
 
 @stage(store=False)
@@ -65,6 +98,21 @@ def bases(raw: Basis = use(raw_basis), axes: Basis = use(axes_basis)) -> dict[st
     return {basis.name: basis for basis in (raw, axes)}
 
 
+@stage()
+def text_study(
+    embeddings: Embeddings = use(embeddings),
+    items: Items = use(items),
+    keywords: Keywords = use(keywords),
+    fit: Fit = use(components),
+    axes: Basis = use(axes_basis),
+    naming: KeywordNaming = use(text_naming),
+    atlas: Atlas = use(atlas),
+    texts: list[str] | None = setting("axes.words"),
+) -> Any:
+    return study_text_axes(embeddings, items, keywords, fit, axes, naming, atlas.regions, texts)
+
+
+@for_texts(text_study)
 @stage()
 def study(
     embeddings: Embeddings = use(embeddings),
@@ -77,4 +125,5 @@ def study(
     senses: list[str] | None = setting("axes.senses"),
     seed: int = setting("seed"),
 ) -> AxesStudy:
+    naming = replace(naming, names=axes.names)
     return study_axes(embeddings, items, fit, axes, naming, atlas.regions, words, senses, seed)

@@ -5,11 +5,17 @@ from dataclasses import replace
 import numpy as np
 from markupsafe import Markup
 
+from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.neighbours import top_indices
+from conceptual_shadows.core.rankings import Ends, RankedWord
 from conceptual_shadows.core.statistics import OUTLIER_RATIO
 from conceptual_shadows.features.dimensions.study import DimensionStudy, Profile
 from conceptual_shadows.features.layout.stages import dimension_map
 from conceptual_shadows.features.layout.study import DimensionMap
+from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.features.register.study import RegisterStudy
+from conceptual_shadows.features.texts.keywords import Keywords
+from conceptual_shadows.features.texts.stages import keywords
 from conceptual_shadows.pipeline.stages import shown, use
 from conceptual_shadows.render.charts import BLUE, GREY, INK, ORANGE, chart
 from conceptual_shadows.render.site import Site
@@ -38,6 +44,25 @@ def without_rankings(result: DimensionStudy) -> DimensionStudy:
         for profiles in (result.outliers, result.ties)
     )
     return replace(result, outliers=outliers, ties=ties) if outliers else result
+
+
+def keywords_for_texts(
+    result: DimensionStudy, items: Items = use(items), keywords: Keywords = use(keywords)
+) -> DimensionStudy:
+    """Each end shows the keywords of its texts, with the mean value of those that hold them."""
+
+    def end(scores: np.ndarray, sign: int) -> list[RankedWord]:
+        rows = top_indices(sign * scores, min(60, len(scores) // 2))
+        held = ((f[0], keywords.holding([f])[rows]) for f in keywords.of(rows, 10))
+        return [RankedWord(keywords.words[w], float(scores[rows][at].mean())) for w, at in held]
+
+    def cut(profile: Profile) -> Profile:
+        scores = items.vectors[:, profile.dimensions] @ profile.signs
+        return replace(profile, ends=Ends(end(scores, 1), end(scores, -1)), ranking=None)
+
+    groups = result.outliers, result.ties, result.controls
+    outliers, ties, controls = (list(map(cut, profiles)) for profiles in groups)
+    return replace(result, outliers=outliers, ties=ties, controls=controls)
 
 
 def histogram(profile: Profile, control: Profile, alt: str, labels: list[str]) -> Markup:
@@ -72,5 +97,9 @@ def strengths(
     return drawing.html
 
 
-PUBLIC = {"embedding": without_rankings}
+PUBLIC = {
+    "embedding": without_rankings,
+    "texts": keywords_for_texts,
+    "text_vectors": without_rankings,
+}
 FIGURES = histogram, strengths

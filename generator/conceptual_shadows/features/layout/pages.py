@@ -1,7 +1,10 @@
 """The Layout page."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from conceptual_shadows.core.examples import Examples
 from conceptual_shadows.core.layout import from_places
 from conceptual_shadows.features.layout.study import LayoutStudy
 from conceptual_shadows.pipeline.publishing import findings_only
@@ -21,4 +24,9 @@ def write(site: Site, result: LayoutStudy) -> None:
     site.page("layout", "layout", barcode=barcode)
 
 
-PUBLIC = {"embedding": findings_only}
+def without_gallery(result: LayoutStudy) -> LayoutStudy:
+    return replace(result, gallery=Examples([], []))
+
+
+# The gallery holds the only texts, and it is never there without consent to both.
+PUBLIC = {"embedding": findings_only, "texts": findings_only, "text_vectors": without_gallery}

@@ -1,44 +1,59 @@
-"""The words of texts, in any script, and which texts hold which."""
+"""The words of texts in any script, and the ones that set a group of texts apart from the rest."""
 
 import re
 import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
+from conceptual_shadows.core.explicit import is_explicit
+from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.core.privacy import CommonWords, common_words, without_addresses
 
 READ_CHARACTERS = 2000  # of each text; encoders read about this much
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u309f\u3400-\u9fff\uf900-\ufaff"
-KATAKANA = "\u30a1-\u30fa\u30fc"
+HAN, HIRAGANA, KATAKANA = "\u3005\u3400-\u9fff\uf900-\ufaff", "\u3041-\u309f", "\u30a1-\u30fa\u30fc"
+SOUTHEAST = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
+RUNS = {HAN: (2, 3), HIRAGANA: (3, 4), SOUTHEAST: (2, 3, 4, 5)}  # letters that count as a word
+COMMONEST = 300  # words, whose most topical tenth sets the standard for all
+GRAMMAR_LIKENESS = 0.33  # of that standard
+# Short questions that share one of these are alike, yet it makes a poor name.
+ASKING = re.compile(
+    r"wh(at|en|ere|ich|o|y)|how|much|many|either|n?or|both|per|yet|again|w(as|ere)|\w+'(s|t)|[ -~]"
+)
+LEAST_LIFT = 2.5  # a keyword's share of a group, over its share of all texts
+LEAST_SCORE = 0.3  # of the first keyword's
+CANDIDATES = 24
 
-
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    """A word, a run without spaces, and a letter with its marks, which `\\w` leaves out."""
-    letters = map(chr, range(0x300, min(sys.maxunicode, 0x2000)))
-    marks = "".join(c for c in letters if unicodedata.category(c)[0] == "M")
-    spaced = f"[^\\W{UNSPACED}{KATAKANA}][{marks}]*+"
-    word = f"(?:{spaced})++(?:'(?:{spaced})++)*+|[{KATAKANA}]{{2,}}"
-    return re.compile(word), re.compile(f"[{UNSPACED}]{{2,}}"), re.compile(f".[{marks}]*")
+Family = list[int]  # a keyword, and then its other forms
 
 
 def words_of(text: str) -> list[str]:
     """In lower case. Where a script has no spaces, every few letters in a row count as a word."""
-    text = without_addresses(text[:READ_CHARACTERS]).lower().replace("’", "'")
+    if len(text) > READ_CHARACTERS:  # between words, or half an address would pass for one
+        text = text[:READ_CHARACTERS].rsplit(maxsplit=1)[0]
+    text = without_addresses(text).lower().replace("’", "'")
     if text.isascii():
         return re.findall(r"\w+(?:'\w+)*", text)
-    word, unspaced, letter = _patterns()
+    word, letter = _patterns()
     words = word.findall(text)
-    for run in unspaced.findall(text):
-        letters = letter.findall(run)
-        for size in (2, 3) if run[0] >= "\u3040" else (2, 3, 4, 5):
-            words += ["".join(letters[at : at + size]) for at in range(len(letters) - size + 1)]
+    for script, sizes in RUNS.items():
+        for run in re.findall(f"[{script}]+", text):
+            letters = letter.findall(run)
+            for size in (1,) if script == HAN and len(run) == 1 else sizes:
+                words += ["".join(letters[at : at + size]) for at in range(len(letters) - size + 1)]
     return words
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """A word between spaces, and a letter. Both with their marks, which `\\w` leaves out."""
+    marks = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+    spaced = f"(?:[^\\W{''.join(RUNS)}{KATAKANA}][{marks}]*+)++"
+    return re.compile(f"{spaced}(?:'{spaced})*+|[{KATAKANA}]{{2,}}"), re.compile(f".[{marks}]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,21 +64,93 @@ class Keywords:
     words: list[str] = field(repr=False)
     starts: np.ndarray = field(repr=False)  # of each text in `held`
     held: np.ndarray = field(repr=False)
+    weights: np.ndarray = field(repr=False)  # how well each would serve as a name, from 0 to 1
 
     def matrix(self) -> Any:
         """Sparse, texts x words."""
-        from scipy import sparse
+        return self._matrix
 
-        ones = np.ones(len(self.held), np.float32)
-        shape = len(self.starts) - 1, len(self.words)
-        return sparse.csr_array((ones, self.held, self.starts), shape)
+    def choose(self, words: np.ndarray, shares: np.ndarray, count: int) -> list[Family]:
+        """The best of some words, given their shares of a group of texts."""
+        lift = shares / self._shares[words]
+        scores = np.where(lift >= LEAST_LIFT, shares * np.log(lift) * self.weights[words], 0)
+        best = np.argsort(-scores, kind="stable")[:CANDIDATES]
+        families: list[Family] = []
+        for word, score in zip(words[best].tolist(), scores[best].tolist(), strict=True):
+            if score <= 0:
+                break
+            if kin := [f for f in families if _are_forms(self.words[f[0]], self.words[word])]:
+                kin[0].append(word)
+            elif len(families) < count and score >= LEAST_SCORE * scores[best[0]]:
+                families.append([word])
+        return families
+
+    def of(self, rows: np.ndarray, count: int) -> list[Family]:
+        """The keywords of these texts."""
+        held = np.concatenate([self.held[self.starts[row] : self.starts[row + 1]] for row in rows])
+        words, hits = np.unique(held, return_counts=True)
+        return self.choose(words[hits > 1], hits[hits > 1] / len(rows), count)
+
+    def spelt(self, families: list[Family]) -> list[str]:
+        return [self.words[family[0]] for family in families]
+
+    def holding(self, families: list[Family]) -> np.ndarray:
+        """Whether each text holds one of these words."""
+        found, holders = np.zeros(len(self.starts) - 1, bool), self._holders
+        for word in (word for family in families for word in family):
+            found[holders.indices[holders.indptr[word] : holders.indptr[word + 1]]] = True
+        return found
+
+    @cached_property
+    def _matrix(self) -> Any:
+        return _sparse(self.starts, self.held, len(self.words))
+
+    @cached_property
+    def _holders(self) -> Any:
+        return self._matrix.tocsc()
+
+    @cached_property
+    def _shares(self) -> np.ndarray:
+        return np.diff(self._holders.indptr) / (len(self.starts) - 1)
 
 
-def find_keywords(texts: Sequence[str]) -> Keywords:
-    held = [list(map(sys.intern, dict.fromkeys(words_of(text)))) for text in texts]
-    common = common_words(held)
-    words = sorted(common.among({word for words in held for word in words}))
-    number = dict(zip(words, range(len(words)), strict=True))
-    rows = [[number[word] for word in words if word in number] for words in held]
-    starts = np.cumsum([0, *map(len, rows)])
-    return Keywords(common, words, starts, np.fromiter((n for r in rows for n in r), np.int32))
+def find_keywords(texts: Sequence[str], vectors: np.ndarray) -> Keywords:
+    split = [tuple(map(sys.intern, set(words_of(text)))) for text in texts]
+    common = common_words(split)
+    words = sorted(common.among(set().union(*split)), key=lambda word: (-len(word), word))
+    number = dict(zip(words, range(len(words)), strict=True))  # of equals, the longest is chosen
+    rows = [sorted([number[word] for word in held if word in number]) for held in split]
+    starts, held = np.cumsum([0, *map(len, rows)]), np.fromiter((n for r in rows for n in r), "i4")
+    weights = _topicality(_sparse(starts, held, len(words)).T.tocsr(), vectors)
+    weights[np.array([bool(ASKING.fullmatch(w) or is_explicit(w)) for w in words], bool)] = 0
+    return Keywords(common, words, starts, held, weights)
+
+
+def _sparse(starts: np.ndarray, held: np.ndarray, width: int) -> Any:
+    from scipy import sparse
+
+    return sparse.csr_array((np.ones(len(held), "f"), held, starts), (len(starts) - 1, width))
+
+
+def _topicality(holders: Any, vectors: np.ndarray) -> np.ndarray:
+    """Two texts that share "tyre" are alike, and two that share "my" are not, in any language."""
+    units, counts = unit_rows(vectors - vectors.mean(axis=0)), np.diff(holders.indptr)
+    if not len(counts):
+        return np.zeros(0)
+    sums = (holders[at : at + 4096] @ units for at in range(0, len(counts), 4096))
+    lengths = np.concatenate([np.einsum("ij,ij->i", part, part) for part in sums])
+    cosines = (lengths - counts) / np.maximum(counts * (counts - 1.0), 1)
+    standard = np.quantile(cosines[np.argsort(-counts, kind="stable")[:COMMONEST]], 0.9)
+    relative = np.clip(cosines / max(standard, 1e-6), 0, 1)
+    return np.where(relative < GRAMMAR_LIKENESS, 0, np.sqrt(relative))
+
+
+def _are_forms(first: str, second: str) -> bool:
+    """Of one stem or, in a script without spaces, overlapping."""
+    short, long = sorted((first, second), key=len)
+    if short[0] >= "\u0e00" and re.match(f"[{''.join(RUNS)}]", short):
+        ends = long.startswith(short[1:]) or long.endswith(short[:-1])
+        return short in long or (len(short) > 1 and ends)
+    stem = short[: len(short) - (len(short) > 4)]
+    least = 2 if short[0] >= "\uac00" else 3  # a Korean letter is a syllable
+    return len(stem) >= least and long.startswith(stem) and len(long) - len(stem) <= 3

@@ -162,7 +162,7 @@ def nothing() -> None:
 
 @stage("Counting the words")
 def keywords(items: Items = use(items)) -> Keywords:
-    return find_keywords(items.labels)
+    return find_keywords(items.labels, items.vectors)
 
 
 @stage(store=False)
