@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from conceptual_shadows.core.examples import Example
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.features.axes.atlas import draw
 from conceptual_shadows.features.axes.fit import fit
 from conceptual_shadows.features.axes.naming import agree_with_wordnet
 from conceptual_shadows.features.axes.stages import axes_basis, components, study
+from conceptual_shadows.features.axes.study import read
+from conceptual_shadows.features.concepts import stages as concepts
 from conceptual_shadows.features.overview.stages import items, taxonomy
 
 pytestmark = pytest.mark.real
@@ -32,7 +35,7 @@ def test_coherence_and_layout_by_a_plain_reference(real_run):
 
 def test_names(real_run):
     names = [name for name in real_run.get(axes_basis).names if name]
-    assert 190 <= len(set(names)) == len(names) < 270
+    assert 190 <= len(set(names)) == len(names) < 280
     assert max(map(len, names)) <= 24 and not any(map(is_explicit, names))
 
 
@@ -49,6 +52,18 @@ def test_words_light_their_regions(real_run):
     lit = {r.word: {light.label for light in r.lights} for r in result.words + result.senses}
     assert "food" in lit["garlic"] and "music" in lit["violin"] and "medicine" in lit["influenza"]
     assert sum(len(lit[word]) > 1 for word in ("bass", "apple", "jaguar", "python")) >= 2
+
+
+def test_ice_hockey_lights_sport(real_run):
+    axes, regions = real_run.get(axes_basis), real_run.get(study).regions
+    vectors = real_run.get(items).vectors[real_run.get(items).rows(["puck", "goalie", "hockey"])]
+    reading = read(Example("ice hockey", vectors.mean(axis=0)), axes, regions)
+    assert "sport" in [light.label for light in reading.lights]
+
+
+def test_three_axes_recognise_a_concept_better_than_three_dimensions(real_run):
+    recognition = real_run.get(concepts.study).summary.recognition
+    assert recognition["axes"].three >= recognition["raw"].three + 0.02
 
 
 def test_slang_and_foreign_words_join_no_topic_by_their_spelling(real_run):

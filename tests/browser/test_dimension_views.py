@@ -23,8 +23,11 @@ def test_a_view_holds_the_true_ends_and_histogram(page, real_run, basis, pixel):
     words, axes = real_run.get(items), real_run.get(axes_basis)
     values = (words.vectors if basis == "raw" else axes.transform(words.vectors))[:, pixel]
     visit(page, f"{DIMENSIONS}?basis={basis}&pixel={pixel}")
-    expect(shown(page, "[data-end=high] bdi").first).to_have_text(words.labels[values.argmax()])
-    expect(shown(page, "[data-end=low] bdi").first).to_have_text(words.labels[values.argmin()])
+    for end, row in (("high", values.argmax()), ("low", values.argmin())):
+        first = shown(page, f"[data-end={end}] li").first
+        if is_explicit(words.labels[row]):  # what an axis holds varies by machine
+            first.locator(".hidden-word").first.click()
+        expect(first.locator("bdi").first).to_have_text(words.labels[row])
     titles = shown(page, ".histogram i").evaluate_all("bars => bars.map((bar) => bar.title)")
     counts = [int(title.split()[0].replace(",", "")) for title in titles]
     assert np.abs(counts - np.histogram(values, len(counts))[0]).max() <= 1

@@ -46,6 +46,9 @@ def test_any_word_stays_text_and_survives_a_link(small_site, open_page):
         expect(label).to_have_text(word)
         page.reload()
         expect(label).to_have_text(word)
+    expect(page.locator(".status").first).to_have_text(
+        "“twin” shares its vector with “<b>bold</b>”."
+    )
     type_word(page, "w25")
     expect(page.locator(".problem")).to_contain_text("not among the explorer's words")
     visit(page, f"{DIMENSIONS}?pixel=6")

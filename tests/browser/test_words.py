@@ -132,7 +132,7 @@ def test_comparing_in_both_bases_and_saving_the_picture(page, site, real_run):
     page.get_by_label("Readable axes").last.check()
     expect(difference).to_have_attribute("data-basis", "axes")
     king, queen = readable.transform(np.stack([table["king"], table["queen"]]))
-    axis = int(king.argmax())
+    (axis,) = readable.strongest(king, 1)
     hover_pixel(site, subject(page), axis)
     expect(page.locator(".pixel-tip .name")).to_have_text(readable.names[axis])
     shown = number(difference.locator(".pixel-value").inner_text())

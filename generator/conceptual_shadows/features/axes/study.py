@@ -51,14 +51,13 @@ class WordReading:
 
 def read(example: Example, readable: Basis, regions: Sequence[Region]) -> WordReading:
     values = readable.encode(example.vector)
-    homes = {axis: (r.label, patch) for r in regions for patch in r.patches for axis in patch}
-    lights: dict[str, Light] = {}
-    for axis in np.argsort(-values, kind="stable").tolist():
-        if values[axis] >= LIT and axis in homes:
-            label, patch = homes[axis]
-            lights.setdefault(label, Light(label, axis, patch))
-    strongest = readable.strongest(values, 4)
-    return WordReading(example.word, example.vector, values, strongest, list(lights.values()))
+    lights = []
+    # A word can spread over several axes of one region, which then outshine a single brighter one.
+    for region in sorted(regions, key=lambda r: -np.square(values[r.axes].clip(0)).sum()):
+        axis = region.axes[values[region.axes].argmax()]
+        if values[axis] >= LIT:
+            lights.append(Light(region.label, axis, next(p for p in region.patches if axis in p)))
+    return WordReading(example.word, example.vector, values, readable.strongest(values, 4), lights)
 
 
 def second_lights(vectors: np.ndarray, readable: Basis, regions: list[Region]) -> np.ndarray:

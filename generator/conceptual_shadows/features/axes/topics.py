@@ -50,9 +50,11 @@ def find_topics(fit: Fit, vectors: np.ndarray, seed: int) -> Topics:
     count, centred = len(fit.top), vectors - fit.mean
     core = min(int(np.clip(len(vectors) // count, FEWEST_CORE, CORE)), fit.top.shape[1])
     likeness, control = _beside_shuffles(fit, centred, core, np.random.default_rng(seed))
-    threshold = control + LEAST_MARGIN + MARGIN_PER_AXIS / count
-    found = likeness > threshold
-    found &= found.sum() >= FEWEST_ALIKE
+    margin = LEAST_MARGIN + MARGIN_PER_AXIS / count
+    beyond_noise = (likeness > control + margin).sum() >= FEWEST_ALIKE
+    # Once the vectors are known not to be noise, a single axis needs less proof.
+    threshold = control + (margin / 2 if beyond_noise else margin)
+    found = (likeness > threshold) & beyond_noise
     clusters = _clusters(fit.rotation @ centred.T, fit.heights[:, core // 2] * fit.spread)
     found[clusters.axes] |= clusters.separate
     return Topics(found, likeness, control, threshold, core, clusters)

@@ -103,6 +103,9 @@ def explore(
     for name, basis in bases.items():
         similarity = ties[name] if name in ties else summary.correlation()
         values = columns(basis.encode(items.vectors))
+        if basis.rotation is None:  # what is left in a dead dimension ranks no words
+            live = zip(values, np.isfinite(summary.divisor), summary.mean, strict=True)
+            values = (v if varies else np.full_like(v, mean) for v, varies, mean in live)
         views = make_views(values, partial(both_ends, items), similarity, basis.names)
         # Standardised pixels are all of one size, so their highest values stand for them.
         sizes = summary.rms if basis.rotation is None else np.array([v.span[1] for v in views])
