@@ -105,7 +105,7 @@ def test_names_stay_text_and_make_safe_folders(tmp_path):
     pages = {n: t for n, t in texts.items() if n.startswith("report/concepts/")}
     folders = {name.split("/")[2] for name in pages} - {"index.md"}
     assert folders == {"script-x", "script-x-2", "concept-3", "concept-4", "concept-5"}
-    shown = re.sub(r"(?s)<details.*?</details>", "", "".join(pages.values()))
+    shown = re.sub(r'data-word="[^"]*"', "", "".join(pages.values()))
     assert "<script>" not in shown and "porn" not in shown
 
 

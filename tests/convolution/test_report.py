@@ -61,7 +61,7 @@ def test_noise_gives_no_finding_and_a_private_site_no_vectors(project, tmp_path)
     assert 0.8 < result["comparison"]["model"]["loss"] < 2  # in stars
     assert not list((tmp_path / "out").rglob("*.npz")) and result["downloads"] is None
     for page in pages.values():
-        assert "porn" not in re.sub(r"<details.*?</details>", "", page, flags=re.DOTALL)
+        assert "porn" not in page.replace('data-word="porn"', "")
     assert "porn" in pages["predictions"]
 
 

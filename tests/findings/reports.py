@@ -50,16 +50,24 @@ class Rendered:
         return html.unescape(re.sub(r"<[^>]*>", " ", self.pages[page]))
 
 
-def report(folder, vectors, meaningful=True):
+def report(folder, vectors, meaningful=True, spell=str):
     """Every section that rests on the embedding alone. No page may hold a number that is none."""
-    np.savez(folder / "words.npz", words=WORDS, vectors=np.asarray(vectors, np.float32))
-    write_table(folder / "texts.csv", ["text", "score"], scored_texts(meaningful))
+    np.savez(
+        folder / "words.npz", words=[*map(spell, WORDS)], vectors=np.asarray(vectors, np.float32)
+    )
+    rows = ((" ".join(map(spell, text.split())), score) for text, score in scored_texts(meaningful))
+    write_table(folder / "texts.csv", ["text", "score"], rows)
     settings = {
         "embeddings": "words.npz",
         "publish": {"vectors": True, "texts": True},
-        "register": {"formal": list(FORMAL[:40]), "informal": list(INFORMAL[:40])},
-        "concepts": [{"name": name, "words": words} for name, words in TOPICS.items()]
-        + [{"name": "rated", "ratings": {w: n // 40 for n, w in enumerate(LISTED[80:160])}}],
+        "register": {
+            "formal": [*map(spell, FORMAL[:40])],
+            "informal": [*map(spell, INFORMAL[:40])],
+        },
+        "concepts": [
+            {"name": name, "words": [*map(spell, words)]} for name, words in TOPICS.items()
+        ]
+        + [{"name": "rated", "ratings": {spell(w): n // 40 for n, w in enumerate(LISTED[80:160])}}],
         "cnn": {"data": "texts.csv", "kernels": 8, "epochs": 3},
     }
     files = Report(parse_settings(settings, folder, "shadows.toml"), SECTIONS).files()
@@ -68,3 +76,17 @@ def report(folder, vectors, meaningful=True):
     for name, text in (pages | tables).items():
         assert not NOT_FINITE.search(re.sub(r'base64,[^"]*|data-values="[^"]*', "", text)), name
     return Rendered(pages, json.loads(files["report/results.json"]))
+
+
+def verdicts(results, order=range(SHAPE[1])):
+    """With dimensions by their numbers before the columns were put in `order`."""
+    comparison = results["cnn"]["comparison"]
+    concepts = [c for c in results["concepts"]["concepts"] if c["definition"]["group"] == "yours"]
+    return {
+        "outliers": [order[d] for d in results["outliers"]],
+        "register": [order[d] for d in results["register"]["pair"]],
+        "topics": sum(map(bool, results["axes"]["naming"]["names"])),
+        "concepts": [(c["raw"]["significant"], c["axes"]["significant"] > 0) for c in concepts],
+        "cnn": [comparison[c]["gain"]["verdict"] for c in ("constant", "width_one", "shuffled")],
+        "nearest": [near["word"] for near in results["explore"]["nearest"][:3]],
+    }

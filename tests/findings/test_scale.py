@@ -8,30 +8,14 @@ import pytest
 
 import conceptual_shadows as cs
 from conceptual_shadows.core.units import rescaled
+from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.pipeline.settings import parse_settings
 from conceptual_shadows.render import markup
-from findings.reports import SHAPE, TOPICS, WORDS, planted, report, scored_texts
+from convolution.planted import write_table
+from findings.reports import SHAPE, TOPICS, WORDS, planted, report, scored_texts, verdicts
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 EXTREME = pytest.mark.parametrize("factor", [1e-30, 1e20])
-
-
-def verdicts(results, order=range(SHAPE[1])):
-    """With dimensions by their numbers before the columns were put in `order`."""
-    comparison = results["cnn"]["comparison"]
-    concepts = [c for c in results["concepts"]["concepts"] if c["definition"]["group"] == "yours"]
-    return {
-        "outliers": [order[d] for d in results["outliers"]],
-        "register": [order[d] for d in results["register"]["pair"]],
-        "topics": sum(map(bool, results["axes"]["naming"]["names"])),
-        "concepts": [(c["raw"]["significant"], c["axes"]["significant"] > 0) for c in concepts],
-        "cnn": [comparison[c]["gain"]["verdict"] for c in ("constant", "width_one", "shuffled")],
-        "nearest": [near["word"] for near in results["explore"]["nearest"][:3]],
-    }
-
-
-@pytest.fixture(scope="module")
-def usual(tmp_path_factory):
-    return report(tmp_path_factory.mktemp("usual"), planted())
 
 
 def test_what_is_planted_is_found(usual):
@@ -71,6 +55,40 @@ def test_the_unit_follows_the_usual_row():
     matrix[1:4] = [[3e-42], [4e-42], [1e-38]]  # between the sampled rows, and subnormal
     values, unit = rescaled(matrix)
     assert unit == 1e-41 and values[2] == pytest.approx(0.4, rel=0.01)
+
+
+def test_a_row_that_no_unit_suits_is_refused_by_name(tmp_path):
+    vectors = planted()
+    vectors[80] *= 1e25
+    with pytest.raises(cs.ShadowsError, match="of 'ka0' has a value"):
+        report(tmp_path, vectors)
+    with pytest.raises(cs.ShadowsError, match="in row 81 has a value"):
+        cs.fit_axes(vectors)
+
+
+@EXTREME
+def test_a_head_is_read_the_same_in_any_unit(factor):
+    rng = np.random.default_rng(0)
+    weights, vectors = rng.normal(size=(5, 12)), 2 * rng.normal(size=(6, 12))
+    expected = "ABCDE"[(weights @ vectors[0]).argmin()]
+
+    def read(size):
+        head = cs.LinearHead((weights / size).astype(np.float32), None, list("ABCDE"))
+        values = (vectors * size).astype(np.float32)
+        inversions = cs.explain(values[0], head, expected).inversions
+        return (cs.occlude(values, head) != 0).tolist(), inversions
+
+    assert read(factor) == read(1)
+
+
+@EXTREME
+def test_texts_have_a_unit_too(tmp_path, factor):
+    rows = zip(WORDS, (planted() * factor).tolist(), strict=True)
+    write_table(tmp_path / "texts.csv", ["text", "embedding"], [(f"about {w}", v) for w, v in rows])
+    space = cs.Space(parse_settings({"texts": {"file": "texts.csv"}}, tmp_path, "shadows.toml"))
+    assert space.vectors / factor == pytest.approx(planted(), rel=1e-5)
+    health = space.get(overview.study)
+    assert health.outliers == [11] and health.unit == pytest.approx(factor, abs=0)
 
 
 def table(factor=1):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from conceptual_shadows.core.lexicon import Lexicon
-from conceptual_shadows.core.units import rescaled, times
+from conceptual_shadows.core.units import times, unit_of
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
 MIN_DIMENSIONS = 2
@@ -50,10 +50,10 @@ class Embeddings:
 
     def for_analysis(self) -> "Embeddings":
         """With values of an ordinary size."""
-        table, unit = rescaled(self.table)
-        if unit == 1:
+        if (unit := unit_of(self.table)) == 1:
             return self
         sizes = None if self.layer_rms is None else times(self.layer_rms, 1 / unit)
+        table = times(self.table, 1 / unit)
         return replace(self, table=table, layer_rms=sizes, unit=self.unit * unit)
 
     def take(self, positions: Sequence[int] | np.ndarray) -> np.ndarray:

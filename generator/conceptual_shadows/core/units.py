@@ -4,11 +4,16 @@ Analyses square and cube float32 values, and pages give them two decimals. So ve
 size are divided by a power of ten as they come in, and multiplied by it where they go back out.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+
+from conceptual_shadows.errors import ShadowsError
 
 ORDINARY_SIZES = (0.01, 100.0)  # root mean squares that are left as they are
 USUAL_SIZE = 0.5
 SAMPLED_ROWS = 512
+LARGEST = 1e12  # its cube still fits in a float32
 
 
 def unit_of(matrix: np.ndarray) -> float:
@@ -30,7 +35,19 @@ def times(values: np.ndarray, factor: float) -> np.ndarray:
     return np.multiply(values, factor, out=np.empty(np.shape(values), np.float32), dtype=np.float64)
 
 
-def rescaled(matrix: np.ndarray) -> tuple[np.ndarray, float]:
+def rescaled(matrix: np.ndarray, labels: Sequence[str] = ()) -> tuple[np.ndarray, float]:
     """The values in their unit, and that unit."""
     unit = unit_of(matrix)
-    return times(matrix, 1 / unit), unit
+    return in_range(times(matrix, 1 / unit), labels), unit
+
+
+def in_range(values: np.ndarray, labels: Sequence[str] = ()) -> np.ndarray:
+    """Refuses a row so much larger than the usual one that no unit suits both."""
+    if max(values.max(), -values.min()) > LARGEST:
+        row = int(np.abs(values).max(axis=1).argmax())
+        raise ShadowsError(
+            f"The vector {f'of {labels[row]!r:.60}' if labels else f'in row {row + 1:,}'} has a "
+            "value over ten billion times the usual size, so it is probably damaged. Correct or "
+            "remove it."
+        )
+    return values

@@ -22,6 +22,7 @@ MAX_TIES = 4
 TIE_CORRELATION = 0.4
 CONTROLS = 3
 TOP_WORDS = 10
+CHANCE_SETS = 999
 RANDOM_GROUPS = 500
 DOWNLOAD_PER_END = 1000
 BINS = 60
@@ -41,6 +42,7 @@ class Profile:
     ends: Ends
     coherence_high: float  # the mean cosine among the ten highest words
     coherence_low: float
+    coherence_chance: float  # the most that any of many random sets reaches
     explicit_high: float  # the share of sexual words and slurs among the hundred highest
     explicit_low: float
     ranking: Ranking | None = field(metadata=BULK)
@@ -111,6 +113,7 @@ def profile(
         ends=both_ends(items, scores),
         coherence_high=float(high),
         coherence_low=float(low),
+        coherence_chance=_theme_by_chance(items.vectors, dimensions),
         explicit_high=float(explicit[0]),
         explicit_low=float(explicit[1]),
         ranking=full_ranking(items, scores, DOWNLOAD_PER_END),
@@ -135,6 +138,13 @@ def _theme(vectors: np.ndarray, rows: np.ndarray, chosen_by: list[int]) -> float
     """Without the dimensions that picked the words: a large shared value is no theme."""
     others = np.delete(vectors[rows], chosen_by, axis=1)
     return float(coherence(others, np.arange(len(rows))[None])[0])
+
+
+def _theme_by_chance(vectors: np.ndarray, chosen_by: list[int]) -> float:
+    """The best of so many sets that a report with several outliers still rarely beats it."""
+    rng, size = np.random.default_rng(0), max(2, min(TOP_WORDS, len(vectors) // 2))
+    pool = np.delete(vectors[rng.permutation(len(vectors))[:CHANCE_SETS]], chosen_by, axis=1)
+    return float(random_coherence(pool, size, CHANCE_SETS, rng).max())
 
 
 def _themes(

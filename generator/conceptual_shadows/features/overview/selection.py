@@ -9,6 +9,7 @@ import numpy as np
 from conceptual_shadows.core.embeddings import Embeddings, row_hashes
 from conceptual_shadows.core.items import Items, Selection
 from conceptual_shadows.core.lexicon import Lexicon
+from conceptual_shadows.core.units import in_range
 from conceptual_shadows.errors import ShadowsError
 
 MAX_CELLS = 1 << 26  # words x dimensions: 256 MB of float32, so that wide models fit in memory
@@ -64,10 +65,11 @@ def choose_words(
             f"needs at least {MIN_WORDS}. Check the vectors and any word list."
         )
     contexts = embeddings.contexts
+    labels = [words[at] for at in kept]
     return Items(
         name=embeddings.name,
-        labels=[words[at] for at in kept],
-        vectors=embeddings.take(kept),
+        labels=labels,
+        vectors=in_range(embeddings.take(kept), labels),
         columns={"context": [contexts[at] for at in kept]} if contexts else {},
         aliases=aliases,
         unit=embeddings.unit,

@@ -97,10 +97,11 @@ def draw_sample(
     row_of_item = np.searchsorted(rows, firsts[kept])
     columns, kinds = table.columns(rows)
     shared = np.setdiff1d(np.flatnonzero(codes), kept)
-    values, unit = rescaled(matrix if len(kept) == len(matrix) else matrix[kept])
+    labels = [texts[at] for at in kept]
+    values, unit = rescaled(matrix if len(kept) == len(matrix) else matrix[kept], labels)
     items = Items(
         name=vectors.name,
-        labels=[texts[at] for at in kept],
+        labels=labels,
         vectors=values,
         columns={name: [cells[at] for at in row_of_item] for name, cells in columns.items()},
         aliases={texts[at]: int(item_of_text[at]) for at in shared},
