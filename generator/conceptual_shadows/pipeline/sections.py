@@ -57,6 +57,8 @@ SECTIONS = (
     Section("dimensions", "Dimensions"),
     Section("axes", "Readable axes"),
     Section("concepts", "Concepts", only_for="words"),
+    Section("columns", "Columns", only_for="texts"),
+    Section("fixes", "What to fix", only_for="texts"),
     Section("pos", "Parts of speech", only_for="words"),
     Section("cases", "Case studies", only_for="words"),
     Section("errors", "Mistakes", "mistakes", only_for="words"),

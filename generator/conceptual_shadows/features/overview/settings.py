@@ -28,6 +28,8 @@ class TextsSettings(SettingsTable):
     file: Spec | None = None  # or a built-in corpus
     text_column: str | Annotated[int, Field(ge=1)] | None = None
     vector_column: str | Annotated[int, Field(ge=1)] | None = None
+    label_column: str | None = None
+    prediction_column: str | None = None  # a model's answers for that label
     max_texts: int = Field(default=100_000, ge=10)
     prompt: str | None = None  # in place of the encoder's own
     query_prompt: str | None = None

@@ -1,0 +1,1 @@
+"""What to fix in a table of texts: duplicates, strays, doubtful labels, hubs and weak slices."""
