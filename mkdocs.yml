@@ -55,6 +55,8 @@ nav:
       - Dimensions: report/dimensions/index.md
       - Readable axes: report/axes/index.md
       - Concepts: report/concepts/index.md
+      # (not in this report) - Columns: report/columns/index.md
+      # (not in this report) - What to fix: report/fixes/index.md
       - Parts of speech: report/pos/index.md
       - Case studies: report/cases/index.md
       - Mistakes: report/errors/index.md

@@ -8,6 +8,7 @@ import { makeFocusable } from "./shadow.js";
 const WIDGETS = {
   "[data-playground]": () => import("./playground.js"),
   "[data-words]": () => import("./words.js"),
+  "[data-texts]": () => import("./texts.js"),
   "[data-dimensions]": () => import("./dimensions.js"),
   "[data-convolution]": () => import("./convolution.js"),
 };

@@ -6,6 +6,7 @@ import { applyEdit } from "./edits.js";
 import { entriesByRow, loadIndex } from "./vocabulary.js";
 
 /** @typedef {(vector: Float64Array, ownRow: number) => import("./vocabulary.js").Neighbour[]} Search */
+/** @typedef {(vector: Float64Array, ownRow: number) => {row: number, cosine: number}[]} RowSearch */
 
 /** @param {number} file */
 async function shard(file) {
@@ -51,16 +52,22 @@ export async function edited(vector, edits) {
   return vector;
 }
 
+/** @param {(share: number) => void} progress @returns {Promise<Search>} */
+export async function loadSearch(progress) {
+  const [entries, search] = await Promise.all([entriesByRow(), loadRowSearch(progress)]);
+  return (vector, ownRow) => search(vector, ownRow).map(({ row, cosine }) => ({ ...entries[row], cosine }));
+}
+
 /**
  * Fetches every vector.
- * @param {(share: number) => void} progress @returns {Promise<Search>}
+ * @param {(share: number) => void} progress @returns {Promise<RowSearch>}
  */
-export async function loadSearch(progress) {
+export async function loadRowSearch(progress) {
   const { count, rowsPerFile, mean, spread, neighbours } = await loadIndex();
   const length = Math.ceil(count / rowsPerFile);
   let done = 0;
   const loading = Array.from({ length }, (_, file) => shard(file).finally(() => progress(++done / length)));
-  const [entries, shards] = await Promise.all([entriesByRow(), Promise.all(loading)]);
+  const shards = await Promise.all(loading);
   const cosines = new Float32Array(count);
   return (vector, ownRow) => {
     const size = Math.sqrt(dot(vector, vector));
@@ -69,7 +76,7 @@ export async function loadSearch(progress) {
     const shared = dot(vector, mean) / size;
     shards.forEach((part, file) => score(part, query, shared, cosines.subarray(file * rowsPerFile)));
     cosines[ownRow] = -Infinity;
-    return largest(cosines, neighbours).map((row) => ({ ...entries[row], cosine: cosines[row] }));
+    return largest(cosines, neighbours).map((row) => ({ row, cosine: cosines[row] }));
   };
 }
 

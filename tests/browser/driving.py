@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 
 WORDS, DIMENSIONS = "report/explore/", "report/explore/dimensions/"
-WIDGETS = "[data-words], [data-dimensions], [data-playground], [data-convolution]"
+WIDGETS = "[data-words], [data-texts], [data-dimensions], [data-playground], [data-convolution]"
 
 
 def position(site, picture, pixel):

@@ -23,6 +23,7 @@ from conceptual_shadows.pipeline.sections import sections_for
 from conceptual_shadows.pipeline.settings import parse_settings
 from convolution.planted import write_table
 from made_up import planted, write_vectors
+from made_up_texts import FILLER, settings_for, tickets
 
 PLAIN = [a + b for a in ("ba", "do", "fi", "ku", "me", "no") for b in ("lan", "mir", "tos", "vek")]
 MARKS = {
@@ -186,6 +187,52 @@ def test_no_download_gives_a_plain_text_back(tmp_path, make_pipeline, choice):
     errors = json.loads(files["report/results.json"])["errors"]
     assert errors["least_confident"]["position"] == errors["least_confident"]["sentence"] == []
     assert [example["position"] for example in errors["doubt_examples"]] == [None, None]
+
+
+TABLE_MARKS = ("zqtext", "zqticket", "zqreply", "zqrare", "zqsame", "zqmail", "zq4711", "1987-")
+
+
+@pytest.fixture(scope="module")
+def marked_table():
+    """Each of the faults is there, so that every download is."""
+    frame, rng = tickets(each=60, filler=160, width=32), np.random.default_rng(0)
+    rows = np.arange(len(frame))
+    frame["text"] += [f" zqtext{'x' * (row % 7)}{row}" for row in rows]
+    frame.loc[:5, "text"] = [f"my loan {row}" for row in range(6)]
+    frame["ticket"] = [f"zqticket{row}" for row in rows]
+    frame["reply"] = [f"zqreply for you {row}" for row in rows]
+    frame["account"] = 8_675_309_000 + rows**2
+    frame["born"] = np.datetime64("1987-01-01") + rng.integers(300, size=len(rows))
+    owners = rng.choice(["sales", "zqmail@example.org", "zq4711"], len(rows)).tolist()
+    frame["owner"] = ["zqsame"] * 6 + ["zqrare"] * 4 + owners[10:]
+    frame["prediction"] = frame.topic.replace("cars", "bank")
+    frame.loc[frame.index[frame.topic == "travel"][-1], "topic"] = "zqrare"
+    vectors = np.stack(frame.embedding)
+    vectors[21] = vectors[20]
+    return frame.assign(embedding=list(vectors))
+
+
+@pytest.mark.parametrize("consent", [(), ("vectors",), ("texts",), ("texts", "vectors")])
+def test_a_table_of_texts(tmp_path, marked_table, consent):
+    report = Report(settings_for(tmp_path, marked_table, publish=dict.fromkeys(consent, True)))
+    files, marks = report.files(), (*TABLE_MARKS, "8675309")
+    content = b"\n".join([*files.values(), *map(str.encode, files)]).decode(errors="replace")
+    shown = {name for name, title in report.navigation().items() if title}
+    assert shown >= {section.name for section in sections_for("texts")} - {"compare"}
+    expected = set(marks) - {"zqreply"} if "texts" in consent else set()
+    assert {mark for mark in marks if mark in content} == expected
+    assert any("/data/explore/" in name for name in files) == (len(consent) == 2)
+    assert any("/data/fixes/" in name for name in files) == ("texts" in consent)
+    results = json.loads(files["report/results.json"])
+    columns = {column["name"]: column for column in results["columns"]["columns"]}
+    assert columns["topic"]["encoded"] and results["fixes"]["duplicates"]["rows"] == 2
+    assert results["fixes"]["labels"][0]["rows"] and results["fixes"]["mistakes"]["slices"]
+    if "texts" not in consent:
+        assert not re.search(rf"(?:\b(?:{'|'.join(FILLER)}) ){{5}}", content)
+        assert {value["name"] for value in columns["owner"]["values"]} == {"sales", None}
+        assert b"<th>Row</th>" not in files["report/fixes/index.md"]
+        for name in ("columns", "fixes", "explore"):
+            assert b"Left out of this site" in files[f"report/{name}/index.md"]
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "A", "b", "c", "d", "e", "7"]), max_size=5)))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.explicit import is_explicit, split_explicit
 from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.features.axes.stages import axes_basis
-from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, round_rows
+from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, Quantised, round_rows
+from conceptual_shadows.features.explore.texts import TextExplorer, start_of
 from conceptual_shadows.features.explore.views import BasisViews, View, tagger_views
 from conceptual_shadows.features.pos.study import PosStudy
 from conceptual_shadows.features.register.study import RegisterStudy
@@ -22,7 +24,7 @@ FORMAT = 1
 WORDS_PER_FILE = 1024
 BYTES_PER_FILE = 1 << 16
 VIEWS_PER_FILE = 32
-TOOLTIP_WORDS = 3
+TOOLTIP_WORDS, TOOLTIP_CHARACTERS = 3, 50
 
 
 Files = Iterator[tuple[str, bytes | str]]
@@ -30,35 +32,74 @@ Files = Iterator[tuple[str, bytes | str]]
 
 def write(
     site: Site,
-    result: Explorer,
+    result: Explorer | TextExplorer,
     axes: Basis = use(axes_basis),
     register: RegisterStudy | None = shown("register"),
     pos: PosStudy | None = shown("pos"),
 ) -> None:
-    for path, content in _word_files(result, axes):
+    if isinstance(result, TextExplorer):
+        files, unit = _text_files(result, axes), "text"
+        linked = [e.word for b in result.bases.values() for v in b.views for e in (*v.high, *v.low)]
+        site.page("explore", "explore_texts")
+    else:
+        files, unit, linked = _word_files(result, axes), "word", result.index.words
+        site.page("explore", "explore", register_pair=register and register.pair)
+    for path, content in files:
         site.file(f"explore/{path}", content)
     bases = dict(result.bases)
     if pos and pos.head_is_public:
         bases["tagger"] = BasisViews(pos.layout, pos.scale, pos.mask, tagger_views(pos.head))
     for name, basis in bases.items():
-        of_words = name in result.bases
-        for path, content in _view_files(basis.views, result.index.words if of_words else []):
+        of_items = name in result.bases
+        for path, content in _view_files(basis.views, linked if of_items else []):
             site.file(f"explore/{name}/{path}", content)
-        site.csv(
-            f"explore/{name}/ends.csv", _ends_table(basis.views, "word" if of_words else "tag")
-        )
-    site.page("explore", "explore", register_pair=register and register.pair)
+        site.csv(f"explore/{name}/ends.csv", _ends_table(basis.views, unit if of_items else "tag"))
     site.page("explore/dimensions", "explore_dimensions", bases=bases, per_file=VIEWS_PER_FILE)
 
 
 def _word_files(explorer: Explorer, axes: Basis) -> Files:
-    """Paths and contents. Binary files hold little-endian float32 per row, then the rows' codes."""
-    index, vectors = explorer.index, explorer.vectors
+    index = explorer.index
     for number, part in _parts(len(index.words), WORDS_PER_FILE):
         entries = {name: column[part] for name, column in vars(index).items()}
         yield f"words/{number}.json", json.dumps(entries, separators=(",", ":"))
+    about = {
+        "firstWords": index.words[::WORDS_PER_FILE],
+        "opening": explorer.examples[0].word,
+        "nearest": [
+            {"word": near.word, "cosine": near.value, "explicit": is_explicit(near.word)}
+            for near in explorer.nearest
+        ],
+    }
+    yield from _vector_files(explorer.vectors, axes, about)
+
+
+def _text_files(explorer: TextExplorer, axes: Basis) -> Files:
+    """An entry is a text's row in the user's table, and then its pieces."""
+    numbers, pieces = explorer.numbers.tolist(), explorer.pieces
+    ends = np.cumsum([sum(map(len, text)) + 10 for text in pieces])
+    firsts = np.unique(ends // (BYTES_PER_FILE // 2), return_index=True)[1].tolist()
+    for number, span in enumerate(pairwise([*firsts, len(pieces)])):
+        entries = [[numbers[row], *pieces[row]] for row in range(*span)]
+        yield f"texts/{number}.json", json.dumps(entries, separators=(",", ":"), ensure_ascii=False)
+    nearest = [
+        {"row": row, "number": numbers[row], "cosine": cosine}
+        | {"pieces": split_explicit(start_of("".join(pieces[row])))}
+        for row, cosine in explorer.nearest.items()
+    ]
+    about = {
+        "firstRows": firsts,
+        "firstNumbers": explorer.numbers[firsts],
+        "axisSpread": axes.spread,
+        "opening": explorer.opening,
+        "nearest": nearest,
+    }
+    yield from _vector_files(explorer.vectors, axes, about)
+
+
+def _vector_files(vectors: Quantised, axes: Basis, about: dict[str, Any]) -> Files:
+    """Paths and contents. Binary files hold little-endian float32 per row, then the rows' codes."""
     height = BYTES_PER_FILE // len(vectors.mean)
-    for number, part in _parts(explorer.words, height):
+    for number, part in _parts(len(vectors.codes), height):
         numbers = np.concatenate([vectors.steps[part], vectors.lengths[part]]).astype("<f4")
         yield f"vectors/{number}.bin", numbers.tobytes() + vectors.codes[part].tobytes()
     for name in ("unmixing", "mixing"):
@@ -66,20 +107,14 @@ def _word_files(explorer: Explorer, axes: Basis) -> Files:
         yield f"{name}.bin", steps.astype("<f4").tobytes() + codes.astype("<i2").tobytes()
     summary = {
         "format": FORMAT,
-        "count": explorer.words,
+        "count": len(vectors.codes),
         "rowsPerFile": height,
-        "firstWords": index.words[::WORDS_PER_FILE],
         "mean": vectors.mean,
         "spread": vectors.spread,
         "axes": len(axes.names),
         "neighbours": NEIGHBOURS,
-        "opening": explorer.examples[0].word,
-        "nearest": [
-            {"word": near.word, "cosine": near.value, "explicit": is_explicit(near.word)}
-            for near in explorer.nearest
-        ],
     }
-    yield "index.json", to_json(summary)
+    yield "index.json", to_json(summary | about)
 
 
 def _view_files(views: list[View], published: list[str]) -> Files:
@@ -123,6 +158,7 @@ def _gist(entries: list[RankedWord]) -> list[str | None]:
     """The first words that may be shown, with None for each hidden one on the way."""
     words: list[str | None] = []
     for entry in entries:
-        if len(words) - words.count(None) < TOOLTIP_WORDS:
+        shown = list(filter(None, words))
+        if len(shown) < TOOLTIP_WORDS and sum(map(len, shown)) < TOOLTIP_CHARACTERS:
             words.append(None if is_explicit(entry.word) else entry.word)
     return words

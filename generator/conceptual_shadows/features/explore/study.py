@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from conceptual_shadows.core.examples import Example, example_words
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.neighbours import top_indices
-from conceptual_shadows.core.rankings import RankedWord, both_ends
+from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import moments
-from conceptual_shadows.features.explore.views import BasisViews, columns, make_views
+from conceptual_shadows.features.explore.views import BasisViews, view_bases
 
 CHUNK_CELLS = 1 << 18
 EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
@@ -94,39 +93,31 @@ class Explorer:
 def explore(
     items: Items, bases: Mapping[str, Basis], ties: Mapping[str, np.ndarray], max_words: int
 ) -> Explorer:
-    """`ties` says how alike each two pixels are, for a basis in which correlation says little."""
     summary, covered = moments(items.vectors), items.first(max_words)
     vectors = quantise(covered.vectors, summary.mean, np.nan_to_num(summary.divisor, posinf=0))
     sample = slice(None, None, max(1, len(covered) // ROUNDING_SAMPLE))
     errors = vectors.restore(sample) - covered.vectors[sample]
-    viewed, rounding = {}, {}
-    for name, basis in bases.items():
-        similarity = ties[name] if name in ties else summary.correlation()
-        values = columns(basis.encode(items.vectors))
-        if basis.rotation is None:  # what is left in a dead dimension ranks no words
-            live = zip(values, np.isfinite(summary.divisor), summary.mean, strict=True)
-            values = (v if varies else np.full_like(v, mean) for v, varies, mean in live)
-        views = make_views(values, partial(both_ends, items), similarity, basis.names)
-        # Standardised pixels are all of one size, so their highest values stand for them.
-        sizes = summary.rms if basis.rotation is None else np.array([v.span[1] for v in views])
-        viewed[name] = BasisViews(basis.layout, basis.scale, sizes, views)
-        rounding[name] = float(np.sqrt(np.mean(basis.encode_difference(errors) ** 2)))
+    rounding = {
+        name: float(np.sqrt(np.mean(basis.encode_difference(errors) ** 2)))
+        for name, basis in bases.items()
+    }
     rows = covered.rows(example_words(covered, EXAMPLES) or covered.labels[:1])
+    nearest = nearest_rows(vectors, int(rows[0]))
     return Explorer(
         words=len(covered),
-        bases=viewed,
+        bases=view_bases(items, bases, ties, summary),
         examples=[Example(covered.labels[row], covered.vectors[row]) for row in rows],
-        nearest=_nearest(covered.labels, vectors, int(rows[0])),
+        nearest=[RankedWord(covered.labels[row], cosine) for row, cosine in nearest.items()],
         rounding=rounding,
         index=index_words(covered),
         vectors=vectors,
     )
 
 
-def _nearest(words: list[str], vectors: Quantised, row: int) -> list[RankedWord]:
+def nearest_rows(vectors: Quantised, row: int) -> dict[int, float]:
     """Among the rounded vectors, so that the list stays the same once the browser takes over."""
     query = vectors.restore(slice(row, row + 1))[0] / vectors.lengths[row]
     dots = np.einsum("ij,j->i", vectors.codes, query * vectors.spread)
     cosines = (query @ vectors.mean + vectors.steps * dots) / vectors.lengths
     best = [other for other in top_indices(cosines, NEIGHBOURS + 1) if other != row]
-    return [RankedWord(words[other], float(cosines[other])) for other in best[:NEIGHBOURS]]
+    return {int(other): float(cosines[other]) for other in best[:NEIGHBOURS]}

@@ -1,15 +1,19 @@
 """A view of each dimension or axis: its histogram, both ends of its ranking and its partners."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
+from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.head import LinearHead
+from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.neighbours import top_indices, unit_rows
-from conceptual_shadows.core.rankings import Ends, RankedWord
+from conceptual_shadows.core.rankings import Ends, RankedWord, both_ends
 from conceptual_shadows.core.records import BULK
+from conceptual_shadows.core.statistics import Moments
 
 BINS = 40
 PARTNERS = 6
@@ -73,6 +77,24 @@ def make_views(
             )
         )
     return views
+
+
+def view_bases(
+    items: Items, bases: Mapping[str, Basis], ties: Mapping[str, np.ndarray], summary: Moments
+) -> dict[str, BasisViews]:
+    """`ties` says how alike each two pixels are, for a basis in which correlation says little."""
+    viewed = {}
+    for name, basis in bases.items():
+        similarity = ties[name] if name in ties else summary.correlation()
+        values = columns(basis.encode(items.vectors))
+        if basis.rotation is None:  # what is left in a dead dimension ranks no words
+            live = zip(values, np.isfinite(summary.divisor), summary.mean, strict=True)
+            values = (v if varies else np.full_like(v, mean) for v, varies, mean in live)
+        views = make_views(values, partial(both_ends, items), similarity, basis.names)
+        # Standardised pixels are all of one size, so their highest values stand for them.
+        sizes = summary.rms if basis.rotation is None else np.array([v.span[1] for v in views])
+        viewed[name] = BasisViews(basis.layout, basis.scale, sizes, views)
+    return viewed
 
 
 def tagger_views(head: LinearHead) -> list[View]:

@@ -17,7 +17,7 @@ from conceptual_shadows.features.columns.study import Rows
 from conceptual_shadows.features.fixes.faults import Found
 
 CUTS = (1.0, 2.0, 3.0, -1.0, -2.0, -3.0)  # in standard deviations; a slice lies beyond one
-CANDIDATES, CHOSEN_AT, ALPHA = 20, 0.01, 0.005
+CANDIDATES, CHOSEN_AT, ALPHA = 20, 0.001, 0.01
 CHUNK_ROWS = 8192
 _PREDICTED = r"pred(icted|ictions?|s)?"
 PREDICTION_NAMES = re.compile(

@@ -1,0 +1,177 @@
+// The Texts page: find a text, see its shadow and nearest texts, and why two are alike.
+
+import { cosine, dot, largest } from "./arithmetic.js";
+import { load } from "./data.js";
+import { bar, element, find, findAll, keepLinksInPage, redrawing } from "./dom.js";
+import { hidden } from "./explicit.js";
+import { pixelBar, summaries } from "./pixels.js";
+import { shadowOf } from "./shadow.js";
+import { followState, readState, writeState } from "./state.js";
+import { excerpt, findTexts, textAt, textNumbered } from "./text-search.js";
+import { inBasis, loadRowSearch, vectorOf } from "./vectors.js";
+
+/** @typedef {import("./text-search.js").Text} Text */
+/** @typedef {{text: Text, vector: Float64Array, values: Float64Array}} Subject */
+
+const STRONGEST = 4;
+const SHARES = 8;
+const MATCHES = 200;
+
+/** This page with some of its state changed. @param {Record<string, number | null>} changes */
+function address(changes) {
+  const query = new URLSearchParams(location.search);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null) query.delete(key);
+    else query.set(key, String(value));
+  }
+  return `?${query}`;
+}
+
+/** @param {Text} text @returns {Promise<Subject>} */
+async function subjectOf(text) {
+  const vector = await vectorOf(text.row);
+  return { text, vector, values: await inBasis(vector, "axes") };
+}
+
+/** @param {HTMLElement} slot @param {Text} text */
+function quote(slot, { number, pieces }) {
+  const words = pieces.map((piece, at) => (at % 2 ? hidden(piece) : piece));
+  slot.replaceChildren(element("small", {}, `Row ${number}`), " ", element("bdi", {}, ...words));
+}
+
+/** A link that opens a text, and one that sets it beside the open text. @param {Text} text @param {Text} open @param {string} [typed] */
+function links(text, open, typed) {
+  const own = element("a", { href: address({ text: text.number, with: null }), className: "open" }, element("bdi", {}, excerpt(text, typed)));
+  const href = address({ text: open.number, with: text.number });
+  const why = element("a", { href, className: "why", ariaLabel: `Compare with row ${text.number}` }, "compare");
+  return { own, why: text.number === open.number ? "" : why };
+}
+
+/** @param {number} value */
+function thousandths(value) {
+  return (value / 1000).toFixed(3).replace("-", "−");
+}
+
+/** @param {HTMLElement} root */
+export function start(root) {
+  const [box, progress] = [find(root, "input", HTMLInputElement), find(root, "progress", HTMLProgressElement)];
+  /** @type {import("./vectors.js").RowSearch | undefined} */
+  let search;
+  /** The part of the page that the reader's last click asked for. @type {HTMLElement | null} */
+  let wanted = null;
+
+  /** @template Result @param {(report: (share: number) => void) => Promise<Result>} job */
+  function withProgress(job) {
+    Object.assign(progress, { hidden: false, value: 0 });
+    return job((share) => (progress.value = share)).finally(() => (progress.hidden = true));
+  }
+
+  const redraw = redrawing(root, async () => {
+    const [index, number, other] = [await load("explore/index.json"), readState("text"), readState("with")];
+    const [card, pair] = [find(root, ".card"), find(root, ".pair")];
+    // A text that is not there must not leave another in its place.
+    const subject = await (number === null ? textAt(index.opening) : textNumbered(number)).then(subjectOf).catch(async (error) => {
+      card.hidden = pair.hidden = true;
+      await showMatches(await textAt(index.opening));
+      throw error;
+    });
+    card.hidden = false;
+    await showSubject(subject);
+    await showMatches(subject.text);
+    const nearest = subject.text.row === index.opening ? index.nearest : await nearestTo(subject);
+    const bars = nearest.map((/** @type {Text & {cosine: number}} */ text) => {
+      const { own, why } = links(text, subject.text);
+      const item = bar(own, text.cosine, text.cosine.toFixed(2));
+      item.append(why);
+      return item;
+    });
+    find(root, ".nearest").replaceChildren(...bars);
+    const second = await (other === null ? textAt(nearest[0].row) : textNumbered(other)).then(subjectOf).catch((error) => {
+      pair.hidden = true;
+      throw error;
+    });
+    await showPair(subject, second, index.axisSpread);
+    pair.hidden = false;
+    wanted?.focus({ preventScroll: true });
+    wanted?.scrollIntoView({ block: "start" });
+    wanted = null;
+  });
+
+  /** @param {Text} open */
+  async function showMatches(open) {
+    const typed = readState("word")?.trim() ?? "";
+    const found = typed ? await withProgress((report) => findTexts(typed, report)) : [];
+    const items = found.slice(0, MATCHES).map((text) => element("li", {}, ...Object.values(links(text, open, typed))));
+    const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "text holds" : "texts hold"}`;
+    const more = found.length > MATCHES ? ` These are the first ${MATCHES}; add a word to narrow them down.` : "";
+    find(root, ".found").textContent = typed ? `${found.length ? count : "No text holds"} “${typed}”.${more}` : "";
+    find(root, ".matches").replaceChildren(...items);
+  }
+
+  /** @param {Subject} subject */
+  async function showSubject({ text, values }) {
+    if (find(root, ".card").dataset.row !== String(text.row)) {
+      find(root, ".nearest").replaceChildren();
+      find(root, ".pair").hidden = true;
+    }
+    find(root, ".card").dataset.row = String(text.row);
+    quote(find(root, ".card .quoted"), text);
+    await shadowOf(find(root, ".card .shadow")).show(values, "Its shadow");
+    const [about, strongest] = [await summaries("axes"), largest(values, STRONGEST)];
+    const bars = strongest.map((axis) => pixelBar("axes", axis, about[axis].name ?? "unnamed", values[axis], values[strongest[0]]));
+    find(root, ".strongest").replaceChildren(...bars);
+  }
+
+  /** @param {Subject} subject */
+  async function nearestTo({ text, vector }) {
+    search ??= await withProgress(loadRowSearch);
+    return Promise.all(search(vector, text.row).map(async (near) => ({ ...(await textAt(near.row)), ...near })));
+  }
+
+  /**
+   * The axes are the vectors turned, so the products of their values add up to a dot product.
+   * @param {Subject} first @param {Subject} second @param {number[]} spread
+   */
+  async function showPair(first, second, spread) {
+    const lengths = Math.sqrt(dot(first.vector, first.vector) * dot(second.vector, second.vector));
+    const shares = first.values.map((value, axis) => (value * second.values[axis] * spread[axis] ** 2) / lengths);
+    const [whole, about] = [cosine(first.vector, second.vector), await summaries("axes")];
+    findAll(root, ".pair .quoted").forEach((slot, at) => quote(slot, [first, second][at].text));
+    const [own, other, product] = findAll(root, ".pair .shadow").map(shadowOf);
+    await own.show(first.values, `Row ${first.text.number}`);
+    await other.show(second.values, `Row ${second.text.number}`);
+    await product.show(shares, "Their product");
+
+    const top = largest(shares.map(Math.abs), SHARES);
+    const rest = whole - shares.reduce((sum, share) => sum + share);
+    const rounded = [...top.map((axis) => shares[axis]), rest].map((share) => Math.round(1000 * share));
+    // Rounding errors go to the line that is a sum already, so that the figures add up as shown.
+    const others = rounded.reduce((left, share) => left - share, Math.round(1000 * whole));
+    const scale = Math.max(1, ...[...rounded, others].map(Math.abs));
+    const bars = top.map((axis, at) => {
+      const [a, b] = [first.values[axis], second.values[axis]];
+      const item = pixelBar("axes", axis, about[axis].name ?? "unnamed", rounded[at], scale);
+      find(item, ".value").textContent = thousandths(rounded[at]);
+      if (a < 0 || b < 0) item.firstElementChild?.append(element("small", {}, a * b > 0 ? "both low" : "they differ"));
+      return item;
+    });
+    if (shares.length > top.length) bars.push(bar(`The other ${shares.length - top.length} axes`, others / scale, thousandths(others)));
+    bars.push(bar("The rest, from what all texts share", rounded[top.length] / scale, thousandths(rounded[top.length])));
+    find(root, ".shares").replaceChildren(...bars);
+    for (const slot of findAll(root, ".cosine")) slot.textContent = thousandths(Math.round(1000 * whole));
+  }
+
+  find(root, "form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    writeState({ word: box.value.trim() }, { push: true });
+    redraw();
+  });
+  keepLinksInPage(root, () => {
+    wanted = find(root, readState("with") === null ? ".card" : ".pair");
+    redraw();
+  });
+  followState(root, () => {
+    box.value = readState("word") ?? "";
+    redraw();
+  });
+}
