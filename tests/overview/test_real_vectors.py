@@ -68,13 +68,14 @@ def test_9_plus_17_is_discovered(real_run):
 @pytest.fixture(scope="module")
 def glove(real_run):
     table = real_run.get(inputs.embeddings)
-    words = list(dict.fromkeys([*real_run.get(inputs.items).words, *FORMAL, *INFORMAL]))
+    words = list(dict.fromkeys([*real_run.get(inputs.items).labels, *FORMAL, *INFORMAL]))
     return words, np.stack([table[word] for word in words])
 
 
 def findings(words, vectors):
     embeddings = Embeddings("changed", words, vectors.astype(np.float32), language="en")
-    vocabulary = replace(vocabulary_of(embeddings), english=True)
+    vocabulary = vocabulary_of(embeddings)
+    vocabulary = replace(vocabulary, lexicon=replace(vocabulary.lexicon, english=True))
     study = study_register(embeddings, vocabulary, None, None, None, 0)
     return health(embeddings, vocabulary), study
 

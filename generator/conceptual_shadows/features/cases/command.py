@@ -37,8 +37,8 @@ def explain(
     json: Json = False,
 ) -> None:
     """Explain why a token did, or did not, get the tag that you expect."""
+    from conceptual_shadows.features.cases.stages import first_case
     from conceptual_shadows.features.cases.terminal import as_json, as_text
-    from conceptual_shadows.features.mistakes.stages import explain_token
     from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.space import Space
 
@@ -50,5 +50,5 @@ def explain(
         "errors.sentences": True,  # that setting guards the site, not the user's own terminal
     }
     space = Space(current_settings(config, flags))
-    worked = space.run.call(explain_token, **dict(space.settings.cases[0]))
+    worked = space.get(first_case)
     print(as_json(worked) if json else as_text(worked))

@@ -21,7 +21,7 @@ from conceptual_shadows.features.mistakes import stages as errors
 from conceptual_shadows.features.mistakes.stages import (
     corpora,
 )
-from conceptual_shadows.features.mistakes.worked import ask
+from conceptual_shadows.features.mistakes.worked import Worked, ask
 from conceptual_shadows.features.overview.stages import tagger
 from conceptual_shadows.features.pos.prototypes import Prototypes
 from conceptual_shadows.features.pos.stages import prototypes
@@ -29,6 +29,17 @@ from conceptual_shadows.pipeline.stages import lazily, maybe, setting, stage, us
 from conceptual_shadows.readers.taggers import Tagger
 
 Explained = tuple[list[Case], dict[str, list[int]], LinearHead]
+
+
+@stage()
+def first_case(
+    tagger: Tagger = use(tagger),
+    own: list[CaseSettings] = setting("cases"),
+    corpora: list[Corpus] = use(corpora),
+    seed: int = setting("seed"),
+) -> Worked:
+    """For `shadows explain`. As a stage it is cached, so asking again loads no model."""
+    return errors.explain_token(**dict(own[0]), tagger=tagger, corpora=corpora, seed=seed)
 
 
 @stage("Explaining the cases")
