@@ -9,6 +9,7 @@ from conceptual_shadows.core.statistics import auc
 from conceptual_shadows.features.dimensions.study import study_dimensions
 from conceptual_shadows.features.register.pair import find_pair
 from conceptual_shadows.features.register.study import study_register
+from conceptual_shadows.features.register.swaps import Swapper
 from made_up import numbered, planted, vocabulary_of
 
 
@@ -25,13 +26,22 @@ def test_a_planted_pair_is_found_and_oriented_whatever_its_signs(signs):
     scores = found.score(embeddings.vectors)
     assert scores[:40].min() > scores[40:80].max()
     for swap in found.details.swaps:
-        assert found.score(swap.after) == pytest.approx(-np.prod(signs) * found.score(swap.before))
-        assert swap.after[[3, 7]].tolist() == swap.before[[7, 3]].tolist()
+        assert found.score(swap.after) == pytest.approx(-found.score(swap.before))
 
 
-def test_swapping_identical_columns_changes_nothing():
+@pytest.mark.parametrize("negate", [False, True])
+def test_the_control_does_what_the_swap_does(negate):
+    swapper = Swapper(vocabulary_of(planted()), [3, 7], 0, negate)
+    vectors = swapper.items.vectors[:5]
+    for before, after, pair in zip(vectors, *swapper._swap_random(vectors), strict=True):
+        assert (after == Swapper(swapper.items, pair, 0, negate)._swap(before[None])).all()
+        assert after[pair[0]] == (-1 if negate else 1) * before[pair[1]]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_swapping_identical_columns_changes_nothing(sign):
     embeddings = planted()
-    embeddings.table[:, 7] = embeddings.table[:, 3]
+    embeddings.table[:, 7] = sign * embeddings.table[:, 3]
     found = study(embeddings)
     assert sorted(found.pair) == [3, 7] and found.details.survey.changed == 0
     assert all(swap.swapped[0] == swap.unswapped for swap in found.details.swaps)

@@ -43,6 +43,7 @@ class PairDetails:
     examples: Examples
     swaps: list[Swap]
     survey: SwapSurvey
+    negated: bool  # the swap and its control also change both signs
     ranking: Ranking | None = field(metadata=BULK)
     points: np.ndarray = field(metadata=BULK)  # all words x the pair
     formal_points: np.ndarray = field(metadata=BULK)
@@ -102,7 +103,10 @@ def study_register(
     fit = [w for w in SWAP_WORDS if items.find(w) is not None]
     fit += [w for row in most_formal[:50] if not is_explicit(w := items.labels[row])]
     examples = choose_examples(embeddings, items, swap_words or fit[:5], SWAP_WORDS)
-    swapper = Swapper(items, test.dimensions, seed)
+    # A dimension's sign is arbitrary, so each is read in the direction in which it stands out.
+    peaks = means[np.abs(means[:, test.dimensions]).argmax(axis=0), test.dimensions]
+    negate = bool((peaks[0] < 0) != (peaks[1] < 0))
+    swapper = Swapper(items, test.dimensions, seed, negate)
     surveyed = np.random.default_rng(seed).permutation(most_formal)[:SURVEY_WORDS]
     details = PairDetails(
         ends=both_ends(items, scores),
@@ -110,6 +114,7 @@ def study_register(
         examples=examples,
         swaps=swapper.examples(examples.found) if examples.found else [],
         survey=swapper.survey(surveyed, means[0] - means[1]),
+        negated=negate,
         ranking=full_ranking(items, scores),
         points=items.vectors[:, test.dimensions],
         formal_points=formal[:, test.dimensions],

@@ -31,8 +31,8 @@ class SwapSurvey:
 
 
 class Swapper:
-    def __init__(self, items: Items, pair: list[int], seed: int) -> None:
-        self.items, self.pair = items, pair
+    def __init__(self, items: Items, pair: list[int], seed: int, negate: bool = False) -> None:
+        self.items, self.pair, self.sign = items, pair, -1 if negate else 1
         self.units = unit_rows(items.vectors)
         self.rng = np.random.default_rng(seed)
 
@@ -66,23 +66,22 @@ class Swapper:
         return SwapSurvey(len(rows), *counts)
 
     def _swap(self, vectors: np.ndarray) -> np.ndarray:
-        return _exchanged(vectors, np.tile(self.pair, (len(vectors), 1)))
+        return self._exchanged(vectors, np.tile(self.pair, (len(vectors), 1)))
 
     def _swap_random(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         width = vectors.shape[1]
         pool = np.setdiff1d(np.arange(width), self.pair if width > 3 else [])
         pairs = np.array([self.rng.choice(pool, 2, replace=False) for _ in vectors])
-        return _exchanged(vectors, pairs), pairs
+        return self._exchanged(vectors, pairs), pairs
+
+    def _exchanged(self, vectors: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+        """The swap and its control are this one operation, with a pair for each vector."""
+        swapped, values = vectors.copy(), np.take_along_axis(vectors, pairs[:, ::-1], 1)
+        np.put_along_axis(swapped, pairs, self.sign * values, 1)
+        return swapped
 
     def _nearest(self, vectors: np.ndarray, own: np.ndarray, count: int) -> np.ndarray:
         """The nearest rows, other than each word's own."""
         found = nearest(vectors, self.units, count + 1)[0]
         order = np.argsort(found == own[:, None], axis=1, kind="stable")
         return np.take_along_axis(found, order, 1)[:, :-1]
-
-
-def _exchanged(vectors: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """The swap and its control are this one operation, with a pair for each vector."""
-    swapped = vectors.copy()
-    np.put_along_axis(swapped, pairs, np.take_along_axis(vectors, pairs[:, ::-1], 1), 1)
-    return swapped
