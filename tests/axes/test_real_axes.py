@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import Example
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.features.axes.atlas import draw
@@ -12,6 +13,7 @@ from conceptual_shadows.features.axes.stages import axes_basis, components, stud
 from conceptual_shadows.features.axes.study import read
 from conceptual_shadows.features.concepts import stages as concepts
 from conceptual_shadows.features.overview.stages import items, taxonomy
+from made_up_topics import rendered
 
 pytestmark = pytest.mark.real
 
@@ -88,3 +90,11 @@ def test_a_dimension_times_thirty_is_tied_to_one_axis(real_run):
     vectors[:, 105] *= 30
     ties = np.corrcoef(vectors[:, 105], fit(vectors, 0).rotation @ vectors.T)[0, 1:]
     assert (abs(ties) > 0.1).sum() == 1
+
+
+@pytest.mark.parametrize("shift", [0, 1])
+def test_a_small_vocabulary_is_warned_only_if_out_of_order(tmp_path, real_run, shift):
+    words = real_run.get(items).first(1500)
+    table = Embeddings("few", words.labels, np.roll(words.vectors[:, :40], shift, axis=0))
+    texts, _ = rendered(tmp_path, table, "axes")
+    assert ("may be out of order" in texts["report/axes/index.md"]) == bool(shift)

@@ -28,7 +28,7 @@ from conceptual_shadows.features.axes.regions import Region
 LIT = 3.0  # standard deviations
 SENSES = ("bass", "apple", "jaguar", "python")
 COMMON_WORDS = 5000
-WORDS = ("garlic", "violin", "penguin", "influenza")
+WORDS = ("garlic", "violin", "heron", "influenza")
 SHOWN_WORDS = 10
 RANDOM_GROUPS = 300
 
