@@ -69,7 +69,7 @@ def _beside_shuffles(
     """
     weights = np.minimum(fit.spread / np.median(fit.spread), HEAVIEST)
     values, likeness = (fit.whitening * weights[:, None]) @ centred.T, np.zeros(len(weights))
-    for axis in np.flatnonzero(fit.fidelity > LEAST_FIDELITY):
+    for axis in np.flatnonzero(fit.fidelity > LEAST_FIDELITY).tolist():
         last = np.partition(values[axis], -core)[-core]
         group = np.flatnonzero(values[axis] >= max(weights[axis], NEAR_TIE * last))
         if len(group) > max(2, core / 2):
