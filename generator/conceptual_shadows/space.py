@@ -1,7 +1,8 @@
 """The user's handle on one embedding. Commands, pages and notebooks all read the same stages."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,16 +14,26 @@ from conceptual_shadows.core.embeddings import Embeddings, unknown_word
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.statistics import as_matrix
 from conceptual_shadows.core.taxonomy import is_class_name
+from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.features.search import stages as search
+from conceptual_shadows.features.search.index import Neighbour, Query
+from conceptual_shadows.features.search.why import Why, explain_match
+from conceptual_shadows.features.texts import stages as text_stages
 from conceptual_shadows.pipeline.project import Project
 from conceptual_shadows.pipeline.project_settings import choose
+from conceptual_shadows.pipeline.sections import kind_of
 from conceptual_shadows.pipeline.settings import Settings, parse_settings
 from conceptual_shadows.pipeline.stages import Node, Run
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.roles import Choice
+from conceptual_shadows.readers.tables import as_typed
+from conceptual_shadows.readers.text_tables import identify_table, texts_in_memory
+from conceptual_shadows.readers.vectors.tabular import WORDS
 from conceptual_shadows.render.picture import Shadows, shadows_in
 from conceptual_shadows.storage import digest
 
@@ -61,17 +72,66 @@ class Space:
     def axes(self) -> Basis:
         return self.get(axes.axes_basis).scaled(self.items.unit)
 
+    def nearest(self, query: str, top: int = 10) -> list[Neighbour]:
+        """(label, cosine) pairs from every row, without the query's own words or text."""
+        if top < 1:
+            raise ShadowsError(f"`top` is {top}. Ask for at least one.")
+        index = self.get(search.index)
+        found = self._query(query, lambda text: index.row(text) is not None)
+        return index.nearest(found, top, any_case=not self._of_texts)
+
+    def why(self, first: str, second: str) -> Why:
+        """Their cosine, split among the axes; and with an encoder, the words responsible."""
+        a, b = map(self._query, (first, second))
+        encode = self._encode if self._of_texts and self.get(text_stages.encoder) else None
+        return explain_match(a, b, self.get(axes.axes_basis), encode)
+
+    @property
+    def _of_texts(self) -> bool:
+        return kind_of(self.settings) == "texts"
+
+    def _query(self, typed: str, is_known: Callable[[str], bool] | None = None) -> Query:
+        """An encoder reads a text that the table lacks as a query, and any other as a document."""
+        if not isinstance(typed, str) or not typed.strip():
+            raise ShadowsError(f"{typed!r:.60} is no query. Give a word or a text.")
+        if not self._of_texts:
+            found = self.get(search.index).words(typed.strip())
+        elif self.get(text_stages.encoder):
+            text = as_typed(typed)
+            is_new = not (is_known(text) if is_known else text in self.items.positions)
+            found = Query(text, self._encode([text], is_new)[0], [text], is_new)
+        else:
+            found = self.get(search.index).text(as_typed(typed))
+        if not found.vector.any():
+            raise ShadowsError(f"{typed!r:.80} has a zero vector, and so no cosine. Try another.")
+        return found
+
+    def _encode(self, texts: list[str], as_queries: bool) -> np.ndarray:
+        encoder = self.get(text_stages.encoder)
+        assert encoder
+        return times(encoder.encode(texts, as_queries).vectors, 1 / self.get(search.unit))
+
     def shadows(self, *names: str) -> list[Shadows]:
-        """Words, or WordNet classes such as `dog.n.01`, in every basis and on its colour scale."""
+        """Texts, words or WordNet classes such as `dog.n.01`, in every basis and on its scale."""
+        if self._of_texts:
+            queries, bases = list(map(self._query, names)), self.get(axes.bases)
+            values = ({name: b.encode(q.vector) for name, b in bases.items()} for q in queries)
+            labels = (excerpt(query.label, 28) for query in queries)
+            return [
+                shadows_in(bases, *pair, self.items.unit)
+                for pair in zip(values, labels, strict=True)
+            ]
         # Words first, so that a typo fails before anything is fitted.
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]
 
     def _word(self, word: str, table: Embeddings) -> Shadows:
+        return replace(self._drawn(word, table[word]), shares_with=table.shares_with(word))
+
+    def _drawn(self, label: str, vector: np.ndarray) -> Shadows:
         bases = self.get(axes.bases)
-        values = {name: basis.encode(table[word]) for name, basis in bases.items()}
-        found = shadows_in(bases, values, word, self.items.unit)
-        return replace(found, shares_with=table.shares_with(word))
+        values = {name: basis.encode(vector) for name, basis in bases.items()}
+        return shadows_in(bases, values, label, self.items.unit)
 
     def _class(self, name: str) -> Shadows:
         from conceptual_shadows.features.concepts.membership import Definition
@@ -93,14 +153,64 @@ class Space:
 
 
 def open(
-    source: Source | None = None, labels: Iterable[str] | None = None, *, seed: int = 0
+    source: Any = None,
+    labels: Iterable[str] | None = None,
+    *,
+    texts: Any = None,
+    text_column: Choice = None,
+    vector_column: Choice = None,
+    seed: int = 0,
 ) -> Space:
-    """Open a SPEC, an `Embeddings`, a matrix with the `labels` of its rows, or a project."""
+    """Open a SPEC, an `Embeddings`, a project, a data frame, or a matrix with its `labels`.
+
+    `texts` is a file, a list or a data frame. With it, `source` is an encoder or a matrix.
+    """
+    if hasattr(source, "columns") and texts is None and labels is None:
+        source, labels, texts = _read_frame(source, text_column, vector_column)
+    if texts is not None:
+        if labels is not None:
+            raise ShadowsError("Give `labels` for words or `texts` for texts, but not both.")
+        return _open_texts(source, texts, text_column, vector_column, seed)
     if isinstance(source, str | os.PathLike) and Path(source, "mkdocs.yml").is_file():
         return Space(choose(Project.locate(Path(source))).settings)
     if labels is not None or not isinstance(source, str | os.PathLike | Embeddings | None):
         source = _table_of(source, labels)
     return space_of(source, {"seed": seed}, "open")
+
+
+def _read_frame(frame: Any, text: Choice, vector: Choice) -> tuple[Any, Any, Any]:
+    """A matrix and its words, where the index or a column says so; else texts."""
+    if hasattr(frame, "index") and all(kind.kind in "fiu" for kind in frame.dtypes):
+        return frame.to_numpy(), frame.index, None
+    if text is None and any(re.fullmatch("(?i)word|token|lemma", str(c)) for c in frame.columns):
+        table = texts_in_memory("the data frame", frame, vector=vector, role=WORDS)
+        if table.vectors:
+            return table.matrix(np.arange(len(frame))), list(table.texts()), None
+    return None, None, frame
+
+
+def _open_texts(source: Any, texts: Any, text: Choice, vector: Choice, seed: int) -> Space:
+    is_spec = isinstance(source, str | os.PathLike | None)
+    given: dict[Node[Any], Any] = {}
+    if isinstance(texts, str | os.PathLike):
+        if not is_spec:
+            raise ShadowsError("With a matrix, `texts` must be a list or a data frame, not a file.")
+        file = os.fspath(texts)
+    else:
+        names = texts if isinstance(texts, Mapping) else getattr(texts, "columns", None)
+        columns = {"text": list(texts)} if names is None else {name: texts[name] for name in names}
+        if not is_spec:
+            matrix, count = as_matrix(source), len(next(iter(columns.values()), ()))
+            if len(matrix) != count:
+                raise ShadowsError(
+                    f"The matrix has {len(matrix):,} rows, and there are {count:,} texts. Give one "
+                    "row for each text."
+                )
+            columns[vector := "the matrix"] = matrix
+        table, file = texts_in_memory("your texts", columns, text, vector), "in_memory"
+        given = {text_stages.table: table, text_stages.texts_identity: identify_table(table)}
+    chosen = {"file": file, "text_column": text, "vector_column": vector}
+    return space_of(source if is_spec else None, {"texts": chosen, "seed": seed}, "open", given)
 
 
 def space_of(

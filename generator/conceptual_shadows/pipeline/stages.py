@@ -48,6 +48,10 @@ class Node(Generic[T]):
         for need in self.needs.values():
             yield from run.inputs(need)
 
+    def tables(self) -> set[str]:
+        """Of the settings that it reads."""
+        return set().union(*(need.tables() for need in self.needs.values()))
+
     def modules(self) -> set[str]:
         """Where the stages are that always run for this node."""
         return set().union(*(need.modules() for need in self.needs.values()))
@@ -70,7 +74,8 @@ class Run:
         self.settings = settings
         self.computed: list[str] = []
         self._keys: dict[Node[Any], str] = {}
-        self._values = dict(given or {})
+        self._given = given or {}
+        self._values = dict(self._given)
         for node, value in list(self._values.items()):
             if isinstance(node, _Either):  # keys and inputs follow its branches
                 self._values |= dict.fromkeys(node.needs.values(), value)
@@ -112,7 +117,8 @@ class Run:
     def variant(self, tables: Mapping[str, BaseModel]) -> "Run":
         """The run for the same settings, but with other tables in place of these."""
         if (key := repr(tables)) not in self._variants:
-            other = self._variants[key] = Run(self.settings.model_copy(update=tables))
+            given = {n: v for n, v in self._given.items() if n.tables().isdisjoint(tables)}
+            other = self._variants[key] = Run(self.settings.model_copy(update=tables), given)
             other.computed, other._reading = self.computed, self._reading
         return self._variants[key]
 
@@ -301,6 +307,9 @@ class _Setting(Node[Any]):
 
     def compute(self, run: Run) -> Any:
         return attrgetter(self.name)(run.settings)
+
+    def tables(self) -> set[str]:
+        return {self.name.partition(".")[0]}
 
     def inputs(self, run: Run) -> Iterator[Provenance]:
         table = getattr(run.settings, self.name.partition(".")[0])

@@ -20,6 +20,7 @@ from conceptual_shadows.storage import cache_folder, content_hash, digest, stage
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FILES = (*hub.MODEL_FILES, "[0-9]*_*/model.safetensors")  # later modules have folders
 PART = 2048  # texts that are saved together; an interruption loses no more
+QUIETLY = 50  # so few texts need no progress bar
 BATCH_TOKENS = 2048
 
 
@@ -97,11 +98,11 @@ class Encoder:
 
     def _parts(self, texts: Sequence[str], rows: list[int]) -> Iterator[list[int]]:
         """Of similar length, and smaller where texts are long."""
-        if 1 < len(texts) > len(rows):
-            say(f"{len(texts) - len(rows):,} texts were encoded before, and {len(rows):,} are new.")
-        if len(rows) <= 2:
+        if len(texts) <= QUIETLY or not rows:
             yield from filter(None, [rows])
             return
+        if len(rows) < len(texts):
+            say(f"{len(texts) - len(rows):,} texts were encoded before, and {len(rows):,} are new.")
         rows, start = sorted(rows, key=lambda row: -len(texts[row])), 0
         with step(f"Encoding {len(rows):,} texts with {self.name}", len(rows)) as advance:
             while start < len(rows):

@@ -1,7 +1,7 @@
 """Texts to analyse: a table with its other columns, a text on each line, or a built-in corpus."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -13,14 +13,14 @@ import numpy as np
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import nltk_corpora, roles
 from conceptual_shadows.readers.files import open_text, opening, reading, suffix_of
-from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.provenance import Own, Provenance
 from conceptual_shadows.readers.roles import Choice, Column, Role, candidates
 from conceptual_shadows.readers.tables import Table, as_texts, as_typed, open_table, table_of
 from conceptual_shadows.readers.vectors.rows import check_limits, first_not_finite
 from conceptual_shadows.readers.vectors.tabular import optional_values
 from conceptual_shadows.readers.vectors.vector_file import read_rows
 from conceptual_shadows.readers.word_lists import as_table
-from conceptual_shadows.storage import content_hash
+from conceptual_shadows.storage import content_hash, digest
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 TEXTS = Role(
@@ -31,6 +31,7 @@ TEXTS = Role(
     lambda column: column.is_varied and _is_prose(column),
     alone=True,
 )
+OWN: tuple[Own, ...] = ("texts", "text_vectors")
 VECTOR_SETTING = "vector_column = {} under [texts]"
 ColumnKind = Literal["text", "number", "date"]
 
@@ -135,7 +136,7 @@ def identify_texts(spec: str) -> Provenance:
     path = Path(spec)
     with reading(path):
         path.stat()
-    return Provenance("texts", path.name, None, content_hash(path), ("texts", "text_vectors"))
+    return Provenance("texts", path.name, None, content_hash(path), OWN)
 
 
 def open_texts(spec: str, text: Choice = None, vector: Choice = None) -> TextTable:
@@ -154,18 +155,42 @@ def open_texts(spec: str, text: Choice = None, vector: Choice = None) -> TextTab
 
 
 def texts_in_memory(
-    name: str, columns: Mapping[str, Sequence[Any]], text: Choice = None, vector: Choice = None
+    name: str, columns: Any, text: Choice = None, vector: Choice = None, role: Role = TEXTS
 ) -> TextTable:
-    table = table_of(Path(name), {title: list(cells) for title, cells in columns.items()})
+    """`columns` may be a data frame."""
+    titles = getattr(columns, "columns", columns)
+    table = table_of(Path(name), {str(title): _cells(columns[title]) for title in titles})
     if not table.columns or not table.columns[0].cells:
         raise ShadowsError(f"{name}: there are no texts. Give at least three.")
-    return _with_roles(name, table, text, vector)
+    return _with_roles(name, table, text, vector, role)
 
 
-def _with_roles(name: str, table: Table, text: Choice, vector: Choice) -> TextTable:
+def identify_table(texts: TextTable) -> Provenance:
+    """For one in memory."""
+    table = texts.table
+    parts = [repr([(column.name, column.stored) for column in table.columns])]
+    for column in table.columns:
+        for (array,) in table.batches([column]):
+            if column.stored == "vector":
+                values = np.ascontiguousarray(array.flatten().to_numpy(zero_copy_only=False))
+                parts += [digest(values.data), digest(_is_filled(array).data)]
+            else:
+                parts.append(digest(repr(array.to_pylist())))
+    return Provenance("texts", texts.name, None, digest(*parts), OWN)
+
+
+def _cells(column: Any) -> Any:
+    if hasattr(column, "isna"):  # pandas has several marks for a gap
+        column = column.astype(object).where(column.notna(), None)
+    return [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in column]
+
+
+def _with_roles(
+    name: str, table: Table, text: Choice, vector: Choice, role: Role = TEXTS
+) -> TextTable:
     vectors = optional_values(table, vector, VECTOR_SETTING)
     # Texts may lack spaces, as Chinese does.
-    role = TEXTS if candidates(table.columns, TEXTS, vectors) else replace(TEXTS, fits=_is_wordy)
+    role = role if candidates(table.columns, role, vectors) else replace(role, fits=_is_wordy)
     return TextTable(name, table, table.choose(role, text, vectors), vectors)
 
 

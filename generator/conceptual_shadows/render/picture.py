@@ -3,8 +3,11 @@
 import base64
 import html
 import io
+import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -114,6 +117,17 @@ def shadows_in(
 
 def rows_of(entries: Sequence[Shadows]) -> dict[str, list[Shadow]]:
     return {title: [e.by_basis[name] for e in entries] for name, title in BASIS_TITLES.items()}
+
+
+def side_by_side(shadows: Sequence[Shadow]) -> tuple[list[str], str]:
+    """Lines for the terminal, and their key."""
+    out = sys.stdout
+    colour = out.isatty() and "NO_COLOR" not in os.environ and "utf" in out.encoding.lower()
+    blanks = [" " * shadow.layout.shape[1] for shadow in shadows]
+    rows = zip_longest(*(shadow.terminal_lines(colour) for shadow in shadows))
+    lines = ["    ".join(a or b for a, b in zip(row, blanks, strict=True)).rstrip() for row in rows]
+    key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
+    return lines, f"Key: {key}"
 
 
 def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:

@@ -1,8 +1,5 @@
 """`shadows word`."""
 
-import os
-import sys
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +10,7 @@ from conceptual_shadows.options import (
     EmbeddingsSpec,
     Json,
     Labels,
+    Texts,
     VectorColumn,
     WordColumn,
     embedding_flags,
@@ -32,6 +30,7 @@ def register(app: typer.Typer) -> None:
 def word(
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help=WORDS_HELP)],
     embeddings: EmbeddingsSpec = None,
+    texts: Texts = None,
     labels: Labels = None,
     word_column: WordColumn = None,
     vector_column: VectorColumn = None,
@@ -47,7 +46,7 @@ def word(
     from conceptual_shadows.space import Space
 
     settings = current_settings(
-        config, embedding_flags(embeddings, labels, word_column, vector_column)
+        config, embedding_flags(embeddings, labels, word_column, vector_column, texts=texts)
     )
     found = Space(settings).shadows(*words)
     if png:
@@ -72,26 +71,19 @@ def _as_data(entry: "Shadows") -> dict[str, Any]:
 
 def _as_text(entry: "Shadows") -> str:
     from conceptual_shadows.render.markup import visible
+    from conceptual_shadows.render.picture import side_by_side
 
-    colour = (
-        sys.stdout.isatty()
-        and "NO_COLOR" not in os.environ
-        and "utf" in sys.stdout.encoding.lower()
-    )
     raw, axes = entry.raw, entry.axes
-    gap = " " * 4
-    blank = " " * raw.layout.shape[1]
-    pictures = zip_longest(raw.terminal_lines(colour), axes.terminal_lines(colour))
+    pictures, key = side_by_side([raw, axes])
     order = abs(raw.values).argsort()[::-1][:STRONGEST]
     strongest = ", ".join(f"{d} {raw.values[d]:+#.3g}" for d in order)
     named = "; ".join(f"{visible(name)} {axes.values[axis]:+.1f}" for axis, name in entry.topics)
-    key = "red is below zero, blue above" if colour else "#=- are below zero, +*@ above"
     shared = f" (shares its vector with {entry.shares_with})" if entry.shares_with else ""
     lines = [
         visible(raw.label + shared),
-        *(f"{left or blank}{gap}{right or ''}".rstrip() for left, right in pictures),
+        *pictures,
         f"Raw dimensions (left): {strongest}",
         f"Readable axes (right): {named or 'no named axis is high'}",
-        f"Key: {key}",
+        key,
     ]
     return "\n".join(lines)

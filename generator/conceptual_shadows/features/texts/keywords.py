@@ -18,6 +18,7 @@ READ_CHARACTERS = 2000  # of each text; encoders read about this much
 HAN, HIRAGANA, KATAKANA = "\u3005\u3400-\u9fff\uf900-\ufaff", "\u3041-\u309f", "\u30a1-\u30fa\u30fc"
 SOUTHEAST = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
 RUNS = {HAN: (2, 3), HIRAGANA: (3, 4), SOUTHEAST: (2, 3, 4, 5)}  # letters that count as a word
+UNSPACED = "".join(RUNS)
 COMMONEST = 300  # words, whose most topical tenth sets the standard for all
 GRAMMAR_LIKENESS = 0.33  # of that standard
 # Short questions that share one of these are alike, yet it makes a poor name.
@@ -52,7 +53,7 @@ def words_of(text: str) -> list[str]:
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """A word between spaces, and a letter. Both with their marks, which `\\w` leaves out."""
     marks = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
-    spaced = f"(?:[^\\W{''.join(RUNS)}{KATAKANA}][{marks}]*+)++"
+    spaced = f"(?:[^\\W{UNSPACED}{KATAKANA}][{marks}]*+)++"
     return re.compile(f"{spaced}(?:'{spaced})*+|[{KATAKANA}]{{2,}}"), re.compile(f".[{marks}]*")
 
 
@@ -65,15 +66,21 @@ class Keywords:
     starts: np.ndarray = field(repr=False)  # of each text in `held`
     held: np.ndarray = field(repr=False)
     weights: np.ndarray = field(repr=False)  # how well each would serve as a name, from 0 to 1
+    lengths: np.ndarray = field(repr=False)  # of the sum of its texts' centred unit vectors
 
     def matrix(self) -> Any:
         """Sparse, texts x words."""
         return self._matrix
 
-    def choose(self, words: np.ndarray, shares: np.ndarray, count: int) -> list[Family]:
-        """The best of some words, given their shares of a group of texts."""
+    def of(self, rows: np.ndarray, count: int, favour: np.ndarray | None = None) -> list[Family]:
+        """The keywords of these texts. `favour` is a further weight for each word."""
+        held = np.concatenate([self.held[self.starts[row] : self.starts[row + 1]] for row in rows])
+        words, hits = np.unique(held, return_counts=True)
+        shares = hits / len(rows)
         lift = shares / self._shares[words]
-        scores = np.where(lift >= LEAST_LIFT, shares * np.log(lift) * self.weights[words], 0)
+        scores = shares * np.log(lift) * self.weights[words] * ((lift >= LEAST_LIFT) & (hits > 1))
+        if favour is not None:
+            scores = np.sqrt(scores.clip(0)) * favour[words]
         best = np.argsort(-scores, kind="stable")[:CANDIDATES]
         families: list[Family] = []
         for word, score in zip(words[best].tolist(), scores[best].tolist(), strict=True):
@@ -84,12 +91,6 @@ class Keywords:
             elif len(families) < count and score >= LEAST_SCORE * scores[best[0]]:
                 families.append([word])
         return families
-
-    def of(self, rows: np.ndarray, count: int) -> list[Family]:
-        """The keywords of these texts."""
-        held = np.concatenate([self.held[self.starts[row] : self.starts[row + 1]] for row in rows])
-        words, hits = np.unique(held, return_counts=True)
-        return self.choose(words[hits > 1], hits[hits > 1] / len(rows), count)
 
     def spelt(self, families: list[Family]) -> list[str]:
         return [self.words[family[0]] for family in families]
@@ -121,9 +122,9 @@ def find_keywords(texts: Sequence[str], vectors: np.ndarray) -> Keywords:
     number = dict(zip(words, range(len(words)), strict=True))  # of equals, the longest is chosen
     rows = [sorted([number[word] for word in held if word in number]) for held in split]
     starts, held = np.cumsum([0, *map(len, rows)]), np.fromiter((n for r in rows for n in r), "i4")
-    weights = _topicality(_sparse(starts, held, len(words)).T.tocsr(), vectors)
+    weights, lengths = _topicality(_sparse(starts, held, len(words)).T.tocsr(), vectors)
     weights[np.array([bool(ASKING.fullmatch(w) or is_explicit(w)) for w in words], bool)] = 0
-    return Keywords(common, words, starts, held, weights)
+    return Keywords(common, words, starts, held, weights, lengths)
 
 
 def _sparse(starts: np.ndarray, held: np.ndarray, width: int) -> Any:
@@ -132,23 +133,23 @@ def _sparse(starts: np.ndarray, held: np.ndarray, width: int) -> Any:
     return sparse.csr_array((np.ones(len(held), "f"), held, starts), (len(starts) - 1, width))
 
 
-def _topicality(holders: Any, vectors: np.ndarray) -> np.ndarray:
+def _topicality(holders: Any, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Two texts that share "tyre" are alike, and two that share "my" are not, in any language."""
     units, counts = unit_rows(vectors - vectors.mean(axis=0)), np.diff(holders.indptr)
     if not len(counts):
-        return np.zeros(0)
+        return np.zeros(0), np.zeros(0)
     sums = (holders[at : at + 4096] @ units for at in range(0, len(counts), 4096))
     lengths = np.concatenate([np.einsum("ij,ij->i", part, part) for part in sums])
     cosines = (lengths - counts) / np.maximum(counts * (counts - 1.0), 1)
     standard = np.quantile(cosines[np.argsort(-counts, kind="stable")[:COMMONEST]], 0.9)
     relative = np.clip(cosines / max(standard, 1e-6), 0, 1)
-    return np.where(relative < GRAMMAR_LIKENESS, 0, np.sqrt(relative))
+    return np.where(relative < GRAMMAR_LIKENESS, 0, np.sqrt(relative)), np.sqrt(lengths)
 
 
 def _are_forms(first: str, second: str) -> bool:
     """Of one stem or, in a script without spaces, overlapping."""
     short, long = sorted((first, second), key=len)
-    if short[0] >= "\u0e00" and re.match(f"[{''.join(RUNS)}]", short):
+    if short[0] >= "\u0e00" and re.match(f"[{UNSPACED}]", short):
         ends = long.startswith(short[1:]) or long.endswith(short[:-1])
         return short in long or (len(short) > 1 and ends)
     stem = short[: len(short) - (len(short) > 4)]

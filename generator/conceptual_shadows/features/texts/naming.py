@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from conceptual_shadows.core.neighbours import coherence, top_of_columns, unit_rows
+from conceptual_shadows.core.neighbours import coherence, top_indices, top_of_columns, unit_rows
 from conceptual_shadows.features.axes.fit import Fit, lay_out
 from conceptual_shadows.features.axes.regions import Atlas, Region, patches_of
 from conceptual_shadows.features.texts.keywords import Keywords
@@ -14,9 +14,9 @@ ALPHA = 0.01  # the chance that any axis is named, if the texts have nothing to 
 DEPTHS = (60, 30, 16, 10)  # top texts; a small topic gets its name from fewer
 LEAST_MATCH = 0.5
 NAME_WORDS = 3
-REGIONS_PER_ROOT = 1.25  # times the square root of the number of named axes
+REGIONS_PER_ROOT = 1.4  # times the square root of the number of named axes
 LEAST_FIT = 0.3  # the cosine between an axis and the rest of its region
-LABEL_LETTERS, LETTERS_PER_AXIS = 8, 0.9  # a larger region has room for more keywords
+LABEL_LETTERS, LETTERS_PER_AXIS = 10, 0.9  # a larger region has room for more keywords
 LONGEST_LABEL = 22
 
 
@@ -78,7 +78,8 @@ def map_topics(
         for rows, check in zip(fit.top, naming.evidence, strict=True)
     ]
     # Centred, because some encoders put every cosine above 0.7.
-    profiles = unit_rows(np.stack([unit_rows(vectors[r] - fit.mean).mean(axis=0) for r in tops]))
+    units = unit_rows(vectors - fit.mean)
+    profiles = unit_rows(np.stack([units[rows].mean(axis=0) for rows in tops]))
     topics = _cluster(profiles, np.flatnonzero([bool(check) for check in naming.evidence]))
     layout = lay_out(replace(fit, profiles=profiles), seed, topics)
     groups = [np.flatnonzero(topics == topic).tolist() for topic in np.unique(topics[topics >= 0])]
@@ -86,7 +87,10 @@ def map_topics(
     for axes in sorted(groups, key=len, reverse=True):
         rows = np.concatenate([tops[axis] for axis in axes])
         room = min(LABEL_LETTERS + LETTERS_PER_AXIS * len(axes), LONGEST_LABEL)
-        families = keywords.of(rows, NAME_WORDS + 1)
+        # The texts at a region's centre speak for all of it, and so do words whose texts lie there.
+        cosines = units @ unit_rows(profiles[axes].sum(axis=0))
+        central = (cosines @ keywords.matrix() / keywords.lengths.clip(1e-6)).clip(0) ** 2
+        families = keywords.of(top_indices(cosines, len(np.unique(rows))), NAME_WORDS, central)
         for count in range(len(families), 0, -1):
             label = ", ".join(keywords.spelt(families[:count]))
             if count == 1 or len(label) <= room:
