@@ -68,6 +68,7 @@ nav:
       - Swapping embeddings: embeddings.md
       - Vector formats: formats.md
       - Axes and concepts: axes.md
+      - Texts: texts.md
       - Taggers: taggers.md
       - Explaining mistakes: mistakes.md
       - Training a convolution: convolution.md

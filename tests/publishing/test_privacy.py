@@ -23,7 +23,7 @@ from conceptual_shadows.pipeline.sections import sections_for
 from conceptual_shadows.pipeline.settings import parse_settings
 from convolution.planted import write_table
 from made_up import planted, write_vectors
-from made_up_texts import FILLER, settings_for, tickets
+from made_up_texts import BOTH, FILLER, TOPICS, settings_for, tickets
 
 PLAIN = [a + b for a in ("ba", "do", "fi", "ku", "me", "no") for b in ("lan", "mir", "tos", "vek")]
 MARKS = {
@@ -233,6 +233,49 @@ def test_a_table_of_texts(tmp_path, marked_table, consent):
         assert b"<th>Row</th>" not in files["report/fixes/index.md"]
         for name in ("columns", "fixes", "explore"):
             assert b"Left out of this site" in files[f"report/{name}/index.md"]
+
+
+TEXT_MARKS = ["zqtext", "zqmail", "zqhandle", "zqfew", "zq4711"]
+
+
+@pytest.fixture(scope="module")
+def marked_texts():
+    """The marks would make the best keywords: they are in the top texts of one topic's axis."""
+    frame = tickets().drop(columns="topic")
+    frame["embedding"] = [vector * [9, *[1] * 15] for vector in frame.embedding]  # an outlier
+    top = frame.index[frame.text.str.contains("tyre|engine|petrol")]
+    frame.loc[top, "text"] += " zqmail@example.org @zqhandle zq4711"
+    frame.loc[top[:4], "text"] += " zqfew"
+    frame["text"] = [f"zqtext{row} {text}" for row, text in enumerate(frame.text)]
+    return frame
+
+
+def single_shadows(files, frame):
+    """Whether a site has a table of vectors, or a text's own in a picture or in its results."""
+    numbers = set(re.findall(rb"-?\d+\.\d+", files["report/results.json"]))
+    own = ({f"{value:.6g}".encode() for value in row.astype("f")} for row in frame.embedding)
+    drawn = any(re.search(rb'shadow-label">zqtext', content) for content in files.values())
+    tables = any(TABLES.search(name) or "/dimensions/0.csv" in name for name in files)
+    return drawn or tables or any(len(values & numbers) > 8 for values in own)
+
+
+@pytest.mark.parametrize("publish", [{}, {"vectors": True}, {"texts": True}, BOTH])
+def test_texts_need_their_consent_and_their_vectors_need_both(tmp_path, marked_texts, publish):
+    report = Report(settings_for(tmp_path, marked_texts, publish=publish))
+    files = report.files()
+    content = b"\n".join(files.values()).decode(errors="replace").lower()
+    found = {mark for mark in TEXT_MARKS if mark in content} - {"zqfew"}
+    assert found == (set(TEXT_MARKS) - {"zqfew"} if "texts" in publish else set())
+    assert single_shadows(files, marked_texts) == (publish == BOTH)
+    assert set(report.withheld) == BOTH.keys() - publish.keys()
+    names = json.loads(files["report/results.json"])["axes"]["naming"]["names"]
+    assert {word for name in names if name for word in name.split(", ")} == {
+        word for words in TOPICS.values() for word in words
+    }
+    if not publish:
+        assert "zqfew" not in content
+        assert b'class="on-atlas ' in files["index.md"], "keywords' shadows stand in"
+        assert single_shadows(report.files(preview=True), marked_texts)
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "A", "b", "c", "d", "e", "7"]), max_size=5)))

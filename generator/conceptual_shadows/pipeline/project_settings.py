@@ -51,6 +51,12 @@ def current_settings(file: Path | None = None, flags: Mapping[str, Any] | None =
     return choose(Project.locate(None), file, flags, look_nearby=True).settings
 
 
+def word_settings(file: Path | None, flags: Mapping[str, Any]) -> Settings:
+    """The same, for the commands that only know words, even in a project on texts."""
+    settings = current_settings(file, flags)
+    return settings.model_copy(update={"texts": type(settings.texts)()})
+
+
 def choose(
     project: Project,
     file: Path | None = None,

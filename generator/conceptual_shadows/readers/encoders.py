@@ -1,5 +1,6 @@
 """Sentence encoders, run by sentence-transformers. Neither a model's code nor a pickle is run."""
 
+import sys
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -110,6 +111,9 @@ class Encoder:
                 yield (part := rows[start : start + size])
                 advance(len(part))
                 start += size
+                passed_a_tenth = 10 * start // len(rows) > 10 * (start - size) // len(rows)
+                if passed_a_tenth and start < len(rows) and not sys.stderr.isatty():
+                    say(f"{start:,} of {len(rows):,} are done.")
 
     def _prompt(self, query: bool) -> str:
         given = self.query_prompt if query and self.query_prompt is not None else self.prompt

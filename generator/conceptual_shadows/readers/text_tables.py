@@ -134,6 +134,9 @@ def identify_texts(spec: str) -> Provenance:
     if spec in nltk_corpora.REVIEW_FOLDERS:
         return replace(nltk_corpora.identify_reviews(spec), role="texts")
     path = Path(spec)
+    if spec.isidentifier() and not path.exists():
+        known = " and ".join(nltk_corpora.REVIEW_FOLDERS)
+        raise ShadowsError(f"{spec}: no such file or folder. The built-in corpora are {known}.")
     with reading(path):
         path.stat()
     return Provenance("texts", path.name, None, content_hash(path), OWN)

@@ -39,7 +39,7 @@ def explain(
     """Explain why a token did, or did not, get the tag that you expect."""
     from conceptual_shadows.features.cases.stages import first_case
     from conceptual_shadows.features.cases.terminal import as_json, as_text
-    from conceptual_shadows.pipeline.project_settings import current_settings
+    from conceptual_shadows.pipeline.project_settings import word_settings
     from conceptual_shadows.space import Space
 
     flags = {
@@ -49,6 +49,6 @@ def explain(
         "errors.corpus": corpus,
         "errors.sentences": True,  # that setting guards the site, not the user's own terminal
     }
-    space = Space(current_settings(config, flags))
+    space = Space(word_settings(config, flags))
     worked = space.get(first_case)
     print(as_json(worked) if json else as_text(worked))

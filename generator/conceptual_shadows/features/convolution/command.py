@@ -109,10 +109,10 @@ def _convolution(
     from conceptual_shadows.errors import ShadowsError
     from conceptual_shadows.features.convolution.api import TextConvolution
     from conceptual_shadows.features.convolution.files import load_model
-    from conceptual_shadows.pipeline.project_settings import current_settings
+    from conceptual_shadows.pipeline.project_settings import word_settings
     from conceptual_shadows.space import Space
 
     if saved and data:
         raise ShadowsError("--model loads a model, and --data trains one. Give one of them.")
-    space = Space(current_settings(config, {"embeddings.source": spec, "cnn.data": data}))
+    space = Space(word_settings(config, {"embeddings.source": spec, "cnn.data": data}))
     return TextConvolution(space, load_model(saved) if saved else None)

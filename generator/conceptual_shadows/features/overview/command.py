@@ -32,11 +32,11 @@ def inspect(
 ) -> None:
     """Summarise an embedding: its size, its outliers and its health."""
     from conceptual_shadows.features.overview.stages import study
-    from conceptual_shadows.pipeline.project_settings import current_settings
+    from conceptual_shadows.pipeline.project_settings import word_settings
     from conceptual_shadows.render.data_files import plain, to_json
     from conceptual_shadows.space import Space
 
-    settings = current_settings(config, embedding_flags(spec, labels, word_column, vector_column))
+    settings = word_settings(config, embedding_flags(spec, labels, word_column, vector_column))
     facts = Space(settings).get(study)
     if json:
         counts = {"words": facts.total_words, "analysed_words": facts.words}

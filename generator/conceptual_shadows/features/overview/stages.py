@@ -13,8 +13,10 @@ from conceptual_shadows.features.texts import stages as texts
 from conceptual_shadows.features.texts.sample import TextSample
 from conceptual_shadows.features.texts.stages import for_texts
 from conceptual_shadows.pipeline.stages import corpus, lazily, probe, setting, stage, use
+from conceptual_shadows.progress import say
 from conceptual_shadows.readers.nltk_corpora import read_taxonomy
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.specs import parse_spec
 from conceptual_shadows.readers.taggers import Tagger, identify_tagger, load_tagger
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings
 from conceptual_shadows.readers.word_lists import read_words
@@ -25,7 +27,10 @@ EARLY_CELLS = 1 << 24
 @for_texts(texts.vectors_identity)
 @probe
 def embeddings_identity(spec: str = setting("embeddings.source")) -> Provenance:
-    return identify_embeddings(spec).given_as(spec, "embedding")
+    found, source = identify_embeddings(spec), parse_spec(spec)
+    if source.kind == "model" and source.layer is None:
+        say(f"Reading the token table of {found.name}. To encode texts with it, add --texts FILE.")
+    return found.given_as(spec, "embedding")
 
 
 # A file is quicker to read again than to copy. Hidden states take a run of the model.
