@@ -269,7 +269,7 @@ def test_texts_need_their_consent_and_their_vectors_need_both(tmp_path, marked_t
     assert single_shadows(files, marked_texts) == (publish == BOTH)
     assert set(report.withheld) == BOTH.keys() - publish.keys()
     names = json.loads(files["report/results.json"])["axes"]["naming"]["names"]
-    assert {word for name in names if name for word in name.split(", ")} == {
+    assert set(re.findall("[a-z]+", " ".join(filter(None, names)))) == {
         word for words in TOPICS.values() for word in words
     }
     if not publish:

@@ -12,6 +12,7 @@ from conceptual_shadows.core.texts import Sentence, folded
 FEWEST_TEXTS = 5
 # Tokenizers cut these up, so they are found in the running text: mail, handles, links and paths.
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:@| @ |://|\w\.\w\w|\w[/\\]\w\S*[/\\])\S*")
+_WORD = re.compile(r"[^\W\d_]\D*")  # `isalpha` refuses the vowel signs of Hindi or Thai
 _HINT = re.compile(r"[@/\\]|\.\w\w")  # far quicker, and in every address
 
 
@@ -38,7 +39,7 @@ def common_words(texts: Iterable[Iterable[str]]) -> CommonWords:
     seen: set[int] = set()
     for words in texts:
         held = frozenset(map(folded, set(words)))
-        if (key := hash(frozenset(filter(str.isalpha, held)))) not in seen:
+        if (key := hash(frozenset(filter(_WORD.fullmatch, held)))) not in seen:
             seen.add(key)
             counts.update(held)
     common = (word for word, count in counts.items() if count >= FEWEST_TEXTS)
