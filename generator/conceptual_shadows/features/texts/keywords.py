@@ -150,7 +150,7 @@ def _are_forms(first: str, second: str) -> bool:
     """Of one stem or, in a script without spaces, overlapping."""
     short, long = sorted((first, second), key=len)
     if short[0] >= "\u0e00" and re.match(f"[{UNSPACED}]", short):
-        sizes = range(1 if len(short) == 2 else 2, len(short))
+        sizes = range(1, len(short))
         return short in long or any(short[-n:] == long[:n] or short[:n] == long[-n:] for n in sizes)
     stem = short[: len(short) - (len(short) > 4)]
     least = 2 if short[0] >= "\uac00" else 3  # a Korean letter is a syllable
