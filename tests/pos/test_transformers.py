@@ -68,6 +68,17 @@ def assert_own_probabilities(model, texts):
     return tagger
 
 
+def test_a_texts_hidden_state_is_the_mean_over_its_subwords(tiny, tokenizer):
+    texts = ["the cat.", "Don't run, the dog", "a b " * 40]
+    ours = hidden_states.LayerEncoder(str(tiny), "test", layer=1).run(texts).vectors
+    model = transformers.AutoModel.from_pretrained(tiny)
+    for text, vector in zip(texts[:2], ours, strict=False):
+        states = model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True)
+        own = states.hidden_states[1][0, 1:-1].mean(axis=0).detach().numpy()
+        assert np.allclose(vector, own, atol=1e-5)
+    assert np.isfinite(ours[2]).all()  # longer than the model reads at once
+
+
 def test_probabilities_are_the_models_own(tiny):
     tagger = assert_own_probabilities(tiny, ["the cat.", "Don't run, the dog", "é"])
     assert (tagger.tagset, tagger.language, tagger.placeholder) == ("ner", None, "[MASK]")

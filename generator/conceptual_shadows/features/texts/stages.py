@@ -23,6 +23,7 @@ from conceptual_shadows.readers.roles import Choice
 from conceptual_shadows.readers.specs import parse_spec
 from conceptual_shadows.readers.text_tables import TextTable, identify_texts, open_texts
 from conceptual_shadows.readers.vectors import identify_embeddings, vector_file
+from conceptual_shadows.readers.vectors.hidden_states import LayerEncoder
 from conceptual_shadows.storage import digest
 
 T = TypeVar("T")
@@ -61,7 +62,7 @@ def vector_source(
     if spec == DEFAULT_EMBEDDING:
         return None if has_vectors() else f"hf:{DEFAULT_ENCODER}"
     source = parse_spec(spec)
-    if source.layer is not None or (source.kind == "pipeline" and not _is_parts(source.place)):
+    if source.kind == "pipeline" and not _is_parts(source.place):
         raise ShadowsError(
             f"{spec} has vectors for words, not for texts. With texts, --embeddings (`source` "
             "under [embeddings]) names an encoder hf:MODEL, or a matrix with a row for each text."
@@ -74,7 +75,7 @@ def vectors_identity(spec: str | None = use(vector_source)) -> Provenance | None
     if spec is None:
         return None
     source = parse_spec(spec)
-    if source.kind == "model":
+    if source.kind == "model" and source.layer is None:
         found = encoders.identify(source.place)
         return found if source.place == DEFAULT_ENCODER else found.given_as(spec, "embedding")
     found = vector_file.identify(Path(spec)) if _is_parts(spec) else identify_embeddings(spec)
@@ -95,7 +96,8 @@ def encoder(
     """None for ready vectors."""
     if not (spec and identity) or (source := parse_spec(spec)).kind != "model":
         return None
-    return Encoder(source.place, digest(identity.hash, *library_versions()), prompt, query_prompt)
+    given = source.place, digest(identity.hash, *library_versions()), prompt, query_prompt
+    return Encoder(*given) if source.layer is None else LayerEncoder(*given, source.layer)
 
 
 @stage(store=False)

@@ -1,7 +1,9 @@
-"""A transformer's hidden states as an embedding: each word once, in one sentence of Brown."""
+"""A transformer's hidden states as an embedding: each word once in Brown, or whole texts."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers import hub
 from conceptual_shadows.readers.downloads import corpus_folder
+from conceptual_shadows.readers.encoders import Encoded, Encoder
 from conceptual_shadows.readers.nltk_corpora import as_printed, read_brown
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.readers.transformer import Transformer, read_config
@@ -49,6 +52,37 @@ def load(model: str, layer: int, labels: Path | None) -> Embeddings:
         layer_rms=layer_rms,
         layer=layer,
     )
+
+
+@dataclass(frozen=True)
+class LayerEncoder(Encoder):
+    """A text's vector is the mean of its subwords' states in one layer."""
+
+    layer: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}@{self.layer}"
+
+    def run(self, texts: Sequence[str], query: bool = False) -> Encoded:
+        transformer = self._loaded
+        prompt = (self.query_prompt if query else None) or self.prompt or ""
+        sentences = [transformer.subwords.split(prompt + text) for text in texts]
+        owners = np.repeat(range(len(texts)), [len(sentence.words) for sentence in sentences])
+        parts: list[list[np.ndarray]] = [[] for _ in texts]
+        for batch in transformer.batches(sentences):
+            states = transformer.run(batch, output_hidden_states=True).hidden_states
+            _check_depth(self.model, self.layer, len(states) - 1)
+            for window, state in zip(batch, states[self.layer].numpy(), strict=True):
+                # Not the very first position, where decoders park huge values.
+                own = state[window.starts[0] or int(window.stops[-1] > 1) : window.stops[-1]]
+                parts[owners[window.words[0]]].append(np.append(own.sum(axis=0), len(own)))
+        totals = np.array([np.sum(part, axis=0) for part in parts], np.float32)
+        return Encoded(totals[:, :-1] / totals[:, -1:], np.zeros(len(texts), bool))
+
+    @cached_property
+    def _loaded(self) -> Transformer:
+        return Transformer(self.model, "AutoModel")
 
 
 def _encode(
