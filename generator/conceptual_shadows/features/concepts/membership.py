@@ -31,10 +31,12 @@ class Definition:
     any_of: list[str] | None = None
     against: str | None = None
     pairs: list[list[str]] | None = None
+    targets: list[str | list[str]] | None = None  # two concepts or lists, for WEAT
 
     @property
     def listed(self) -> list[str]:
-        return list(self.words or self.ratings or (w for pair in self.pairs or () for w in pair))
+        lists = [*(self.pairs or ()), *(t for t in self.targets or () if isinstance(t, list))]
+        return [*(self.words or self.ratings or ()), *(word for each in lists for word in each)]
 
 
 def default_definitions(taxonomy: Taxonomy, items: Items) -> list[Definition]:
@@ -66,6 +68,7 @@ class Membership:
     in_both: int = 0  # words on both sides of a contrast, which count for the narrower side
     paired: bool = False  # each row has the rival at its own place
     reused: int = 0  # pairs left out, since they repeat a word
+    targets: list[np.ndarray] = field(default_factory=list)  # rows, none of them on either side
 
 
 class Resolver:
@@ -85,6 +88,19 @@ class Resolver:
         self.pool = _extended(items, listed, embeddings)
 
     def resolve(self, definition: Definition) -> Membership:
+        found = self._members(definition)
+        if not definition.targets or found.rivals is None:
+            return found
+        first, second = (
+            self._rows(t) if isinstance(t, list) else np.flatnonzero(self._named(t, ()))
+            for t in definition.targets
+        )
+        taken = np.r_[found.rows, found.rivals, np.intersect1d(first, second)]
+        targets = [np.setdiff1d(rows, taken) for rows in (first, second)]
+        _require(definition, min(map(len, targets)), MIN_WORDS, "words of its own in each target")
+        return replace(found, targets=targets)
+
+    def _members(self, definition: Definition) -> Membership:
         missing = [w for w in dict.fromkeys(definition.listed) if w not in self.pool.positions]
         if definition.pairs is not None:
             return replace(self._paired(definition), missing=missing)

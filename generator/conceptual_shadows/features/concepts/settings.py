@@ -10,7 +10,7 @@ SOURCES = ("wordnet", "words", "pairs", "ratings", "all_of", "any_of")
 
 
 class ConceptSettings(SettingsTable):
-    """`all_of`, `any_of` and `against` take other concepts' names, or WordNet classes."""
+    """`all_of`, `any_of`, `against` and `targets` name other concepts, or WordNet classes."""
 
     files_hold = ("lists",)
 
@@ -25,6 +25,7 @@ class ConceptSettings(SettingsTable):
     all_of: list[Name] | None = Field(default=None, min_length=1, max_length=100)
     any_of: list[Name] | None = Field(default=None, min_length=1, max_length=100)
     against: Name | None = None
+    targets: list[Name | list[Name]] | None = Field(default=None, min_length=2, max_length=2)
 
     @model_validator(mode="before")
     @classmethod
@@ -46,6 +47,8 @@ class ConceptSettings(SettingsTable):
             raise ValueError("ratings already contrast high with low. Remove `against`.")
         if self.pairs is not None and self.against:
             raise ValueError("pairs already contrast first with second words. Remove `against`.")
+        if self.targets and self.pairs is None and not self.against:
+            raise ValueError("`targets` need two sides to lean to. Give `pairs` or `against`.")
         return self
 
 

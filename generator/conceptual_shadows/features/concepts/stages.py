@@ -82,6 +82,7 @@ def define(entry: ConceptSettings) -> Definition:
         all_of=entry.all_of,
         any_of=entry.any_of,
         against=entry.against,
+        targets=entry.targets,
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.records import spread
 from conceptual_shadows.errors import NotApplicableError
+from conceptual_shadows.features.concepts.association import Association, associate
 from conceptual_shadows.features.concepts.membership import (
     Definition,
     Membership,
@@ -96,6 +97,7 @@ class ConceptResult:
     first_missing: list[str]
     pixels: dict[str, Pixels] = field(metadata=spread())
     typicality: Typicality
+    association: Association | None = None
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,9 @@ def study_concepts(
         _result(concept, {name: found[name][number] for name in bases}, typicality, analysed)
         for number, (concept, typicality) in enumerate(zip(concepts, ranked, strict=True))
     ]
+    for number, concept in enumerate(concepts):
+        if concept.targets:
+            results[number] = replace(results[number], association=associate(pool, concept, seed))
     sharing = {name: find_sharing(pixels) for name, pixels in found.items()}
     return ConceptsStudy(results, too_small, ALPHA, _summarise(results), sharing)
 
@@ -165,7 +170,7 @@ def _result(
     unanalysed = int((concept.rows >= analysed).sum())
     rest = analysed - len(concept.rows) + unanalysed
     return ConceptResult(
-        definition=replace(concept.definition, words=None, ratings=None, pairs=None),
+        definition=replace(concept.definition, words=None, ratings=None, pairs=None, targets=None),
         is_rated=concept.ratings is not None,
         is_paired=concept.paired,
         reused=concept.reused,

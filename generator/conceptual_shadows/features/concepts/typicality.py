@@ -26,6 +26,7 @@ class Typicality:
     least: list[RankedWord]
     lookalikes: list[RankedWord]
     rival_most: list[RankedWord]  # for a contrast: the most typical of the other side
+    opposites: list[RankedWord]  # and the other words that look like those
     longer_lists: dict[str, Any] | None = field(metadata=BULK)
 
 
@@ -56,14 +57,16 @@ def _ranked(pool: Items, concept: Membership, cosines: np.ndarray) -> Typicality
     rivals = members[:0] if concept.rivals is None else concept.rivals
     others = np.delete(np.arange(len(cosines)), np.concatenate([members, rivals]))
     alike = others[top_indices(cosines[others], SAVED)]
+    unlike = others[top_indices(-cosines[others], SAVED * bool(len(rivals)))]
     half = min(SAVED, (len(members) + 1) // 2)
     upper, lower = members[:half], members[half:][-SAVED:]
-    saved = np.concatenate([upper, lower, alike])
+    saved = np.concatenate([upper, lower, alike, unlike[::-1]])
     return Typicality(
         most=listed(upper, SHOWN),
         least=listed(lower, SHOWN, -1),
         lookalikes=listed(alike, SHOWN),
         rival_most=listed(rivals, SHOWN, -1),
+        opposites=listed(unlike, SHOWN, -1),
         longer_lists={
             "word": [pool.labels[row] for row in saved],
             "cosine": cosines[saved],
