@@ -61,6 +61,8 @@ nav:
       - Case studies: report/cases/index.md
       - Mistakes: report/errors/index.md
       - Text convolution: report/cnn/index.md
+      # (not in this report) - Comparison: report/compare/index.md
+      - What would help: report/edit/index.md
       - Explore: report/explore/index.md
       - The paper's claims: report/claims/index.md
   - Manual:
@@ -69,6 +71,7 @@ nav:
       - Vector formats: formats.md
       - Axes and concepts: axes.md
       - Texts: texts.md
+      - Comparing and editing: comparing.md
       - Taggers: taggers.md
       - Explaining mistakes: mistakes.md
       - Training a convolution: convolution.md

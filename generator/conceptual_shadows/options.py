@@ -40,6 +40,14 @@ Texts = Annotated[
 TaggerSpec = Annotated[
     str | None, typer.Option("--tagger", metavar="SPEC", help="A spaCy pipeline or hf:MODEL.")
 ]
+Pairs = Annotated[
+    Path | None,
+    typer.Option("--pairs", metavar="FILE", help="Score on these pairs, rated for likeness."),
+]
+Queries = Annotated[
+    Path | None,
+    typer.Option("--queries", metavar="FILE", help="Score on these queries and their answers."),
+]
 Out = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The project's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -36,6 +36,10 @@ from conceptual_shadows.readers.text_tables import identify_table, texts_in_memo
 from conceptual_shadows.readers.vectors.tabular import WORDS
 from conceptual_shadows.render.picture import Shadows, shadows_in
 from conceptual_shadows.storage import digest
+
+if TYPE_CHECKING:
+    from conceptual_shadows.features.compare.study import Comparison
+    from conceptual_shadows.features.edit.api import Edited
 
 T = TypeVar("T")
 Source = str | os.PathLike[str] | Embeddings | np.ndarray
@@ -124,6 +128,19 @@ class Space:
         # Words first, so that a typo fails before anything is fitted.
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]
+
+    def compare(self, other: "Space | Source") -> "Comparison":
+        """How alike the two are on the items that both have, what moved, and which is better."""
+        from conceptual_shadows.features.compare.stages import compare_with, contender
+
+        other = other if isinstance(other, Space) else open(other, seed=self.settings.seed)
+        return self.run.call(compare_with, other.get(contender))
+
+    def edit(self, **steps: Any) -> "Edited":
+        """The options of `shadows edit`: zero, center, remove_top, erase, keep and quantize."""
+        from conceptual_shadows.features.edit.api import Edited, Recipe
+
+        return Edited(self.run, Recipe(**steps))
 
     def _word(self, word: str, table: Embeddings) -> Shadows:
         return replace(self._drawn(word, table[word]), shares_with=table.shares_with(word))

@@ -23,7 +23,7 @@ export function summaries(basis) {
 
 /** @param {string} basis @param {number} pixel */
 export function pixelTitle(basis, pixel) {
-  return `${{ axes: "Axis", tagger: "Tagger dimension" }[basis] ?? "Dimension"} ${pixel}`;
+  return `${{ axes: "Axis", "axes-b": "B’s axis", tagger: "Tagger dimension" }[basis] ?? "Dimension"} ${pixel}`;
 }
 
 /** A pixel's name, or else the top words on the side of `value`. @param {Summary} summary */

@@ -4,6 +4,7 @@ import { cosine, dot, largest } from "./arithmetic.js";
 import { load } from "./data.js";
 import { bar, element, find, findAll, keepLinksInPage, redrawing } from "./dom.js";
 import { hidden } from "./explicit.js";
+import { showMoved } from "./moved.js";
 import { pixelBar, summaries } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
 import { followState, readState, writeState } from "./state.js";
@@ -77,6 +78,7 @@ export function start(root) {
     });
     card.hidden = false;
     await showSubject(subject);
+    await showMoved(root, subject.text.pieces.join(""));
     await showMatches(subject.text);
     const nearest = subject.text.row === index.opening ? index.nearest : await nearestTo(subject);
     const bars = nearest.map((/** @type {Text & {cosine: number}} */ text) => {

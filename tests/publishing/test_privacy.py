@@ -27,15 +27,18 @@ from made_up_texts import BOTH, FILLER, TOPICS, settings_for, tickets
 
 PLAIN = [a + b for a in ("ba", "do", "fi", "ku", "me", "no") for b in ("lan", "mir", "tos", "vek")]
 MARKS = {
-    "vectors": ["zqrow", "zqlisted", "zqformal", "zqmember", "zqrated"],
+    "vectors": ["zqrow", "zqlisted", "zqformal", "zqmember", "zqrated", "zqsecond"],
     "texts": ["zqtagged", "zqwrong", "zqmail", "ZQTAG", "zqreview", "zqhandle", "zqfew"],
 }
-TABLES = re.compile(r"/explore/(vectors|words)/|/heads/|\.npz$|register\.csv$|-words\.csv$")
+TABLES = re.compile(
+    r"/explore/(vectors|words)/|/compare/(items/|moved)|/heads/|\.npz$|register\.csv$|-words\.csv$"
+)
 SETTINGS = """
 embeddings = {source = "my.vec", words = "words.txt"}
 register = {formal = "formal.txt"}
 pos = {corpus = "plain.txt"}
 errors = {corpus = "tagged.txt"}
+compare = {against = "other.vec"}
 cnn = {data = "reviews.csv", kernels = 8, epochs = 2}
 concepts = [{words = "members.txt"}, {ratings = "ratings.csv"}]
 cases = [{sentence = "Shown balan on purpose", token = "balan", expect = "VB"}]
@@ -50,6 +53,10 @@ def inputs(tmp_path_factory, make_pipeline):
     table = planted(words=extra)
     table.table[[table.positions[w] for w in ("zqrow", "zqhandle", "zqfew")]] *= 0.01
     write_vectors(folder / "my.vec", Embeddings("my", table.words, table.table))
+
+    renamed = [word.replace("zqrow", "zqsecond") for word in table.words]
+    other = Embeddings("other", renamed, table.table[:, 1:])
+    write_vectors(folder / "other.vec", other)
 
     def write(name, lines):
         (folder / name).write_text("".join(f"{line}\n" for line in lines))
@@ -170,6 +177,13 @@ def test_withdrawn_data_leaves_the_site_whoever_built_it(inputs, tmp_path, build
     assert built("false") == set()
 
 
+@pytest.mark.real
+def test_a_second_embedding_is_private_beside_a_public_first(inputs):
+    settings = parse_settings({"compare": {"against": "other.vec"}}, inputs[0], "shadows.toml")
+    assert Report(settings, ["compare"]).withheld == ["vectors"]
+    assert Report(settings, ["axes", "edit"]).withheld == []
+
+
 @pytest.mark.parametrize("choice", ["", "sentences = false\n[publish]\ntexts = true"])
 def test_no_download_gives_a_plain_text_back(tmp_path, make_pipeline, choice):
     rng = np.random.default_rng(0)
@@ -214,14 +228,17 @@ def marked_table():
 
 @pytest.mark.parametrize("consent", [(), ("vectors",), ("texts",), ("texts", "vectors")])
 def test_a_table_of_texts(tmp_path, marked_table, consent):
-    report = Report(settings_for(tmp_path, marked_table, publish=dict.fromkeys(consent, True)))
+    np.save(tmp_path / "other.npy", np.stack(marked_table.embedding)[:, 8:])
+    settings = {"publish": dict.fromkeys(consent, True), "compare": {"against": "other.npy"}}
+    report = Report(settings_for(tmp_path, marked_table, **settings))
     files, marks = report.files(), (*TABLE_MARKS, "8675309")
     content = b"\n".join([*files.values(), *map(str.encode, files)]).decode(errors="replace")
     shown = {name for name, title in report.navigation().items() if title}
-    assert shown >= {section.name for section in sections_for("texts")} - {"compare"}
+    assert shown >= {section.name for section in sections_for("texts")}
     expected = set(marks) - {"zqreply"} if "texts" in consent else set()
     assert {mark for mark in marks if mark in content} == expected
     assert any("/data/explore/" in name for name in files) == (len(consent) == 2)
+    assert any("/data/compare/items/" in name for name in files) == (len(consent) == 2)
     assert any("/data/fixes/" in name for name in files) == ("texts" in consent)
     results = json.loads(files["report/results.json"])
     columns = {column["name"]: column for column in results["columns"]["columns"]}

@@ -1,6 +1,7 @@
 """Statistics of columns, summed in chunks over any number of rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -138,3 +139,27 @@ def colour_scale(values: object, quantile: float = 1.0) -> float:
     sizes = np.abs(np.asarray(values, dtype=np.float64))
     size = (float(np.quantile(sizes, quantile)) or float(sizes.max())) if sizes.size else 0.0
     return float(f"{size:.2g}") or 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """The principal directions of some vectors, largest first. Nothing is computed unasked."""
+
+    vectors: np.ndarray
+
+    @cached_property
+    def moments(self) -> Moments:
+        return moments(self.vectors)
+
+    @cached_property
+    def _solved(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.linalg.eigh(self.moments.covariance)
+
+    @property
+    def variances(self) -> np.ndarray:
+        return self._solved[0][::-1].clip(0)
+
+    @property
+    def directions(self) -> np.ndarray:
+        """One in each column."""
+        return self._solved[1][:, ::-1]

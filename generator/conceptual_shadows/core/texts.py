@@ -111,3 +111,12 @@ class ScoredTexts:
     labels: list[str] | None = None  # the names of the scores 0, 1, 2 ...
     skipped_rows: int = 0
     corpus: str | None = None  # set for the built-in corpora
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """What people say of two items."""
+
+    name: str
+    pairs: list[tuple[str, str]]
+    ratings: list[float] | None = None  # how alike they are; else the second answers the first

@@ -22,6 +22,10 @@ Only = Annotated[
     typer.Option(metavar="SECTION,...", help="Build these sections and those that they need."),
 ]
 
+Against = Annotated[
+    str | None, typer.Option(metavar="SPEC", help="A second embedding to compare with.")
+]
+
 
 def register(app: typer.Typer) -> None:
     for command in (build, serve, fetch):
@@ -36,6 +40,7 @@ def build(
     word_column: WordColumn = None,
     vector_column: VectorColumn = None,
     tagger: TaggerSpec = None,
+    against: Against = None,
     only: Only = None,
     out: Out = None,
 ) -> None:
@@ -43,7 +48,7 @@ def build(
     from conceptual_shadows.pipeline.build import build as build_project
 
     flags = embedding_flags(embeddings, labels, word_column, vector_column, texts=texts)
-    flags["tagger.source"] = tagger
+    flags |= {"tagger.source": tagger, "compare.against": against}
     sections = (only or "").lower().replace(",", " ").split() or None
     build_project(out, config, flags, sections, tell=print)
 

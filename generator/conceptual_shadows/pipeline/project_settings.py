@@ -124,23 +124,27 @@ def named_files(project: Project) -> list[Path]:
     """The settings files and, if they can be read, every path in them. Some may not exist."""
     files = [project.memory_file]
     with suppress(ShadowsError):
-        files += _paths(choose(project, seen=files).settings.model_dump(), project)
+        files += input_paths(choose(project, seen=files).settings, project.root)
     return files
 
 
-def _paths(value: Any, project: Project, name: str = "") -> Iterator[Path]:
+def input_paths(settings: Settings, root: Path) -> list[Path]:
+    return list(_paths(settings.model_dump(), root))
+
+
+def _paths(value: Any, root: Path, name: str = "") -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _paths(item, project, key)
+            yield from _paths(item, root, key)
     elif isinstance(value, list):
         for item in value:
-            yield from _paths(item, project)
+            yield from _paths(item, root)
     elif isinstance(value, str):
         spec = value.removeprefix("hf:")
         if name == "source" or Path(spec).is_absolute():  # a model's name may become a folder's
-            yield project.root / (spec if spec == value else spec.rpartition("@")[0] or spec)
+            yield root / (spec if spec == value else spec.rpartition("@")[0] or spec)
 
 
 def _names(extends: str | None, file: Path, project: Project) -> bool:

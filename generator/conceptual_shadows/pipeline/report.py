@@ -17,7 +17,7 @@ from conceptual_shadows.pipeline.sections import (
     sections_for,
     select,
 )
-from conceptual_shadows.pipeline.stages import Run, Shown, needs_of
+from conceptual_shadows.pipeline.stages import Run, Shown, needs_of, setting
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.render.data_files import plain, to_json
@@ -36,7 +36,11 @@ class Report:
         if settings.templates and not settings.templates.is_dir():
             raise ShadowsError(f"{settings.templates}: no such folder. Correct `templates`.")
         self.run, self.kind = Run(settings), kind_of(settings)
-        self._sections = [OVERVIEW, *select(only, self.kind)]
+        self._sections = [
+            section
+            for section in (OVERVIEW, *select(only, self.kind))
+            if only or not section.asked_by or self.run.get(setting(section.asked_by))
+        ]
         self._nodes = [node for section in self._sections for node in section.nodes()]
 
     @cached_property

@@ -25,6 +25,7 @@ class Section:
     name: str  # in addresses, templates, `--only` and results.json
     title: str
     folder: str | None = None  # where that differs from the name
+    asked_by: str | None = None  # a setting without which it is left out, unless `--only` names it
     only_for: Kind | None = None  # other reports neither compute it nor mention it
 
     @property
@@ -63,6 +64,8 @@ SECTIONS = (
     Section("cases", "Case studies", only_for="words"),
     Section("errors", "Mistakes", "mistakes", only_for="words"),
     Section("cnn", "Text convolution", "convolution", only_for="words"),
+    Section("compare", "Comparison", asked_by="compare.against"),
+    Section("edit", "What would help"),
     Section("explore", "Explore"),
     Section("claims", "The paper's claims", only_for="words"),
 )

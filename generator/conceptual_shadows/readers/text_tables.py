@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -65,6 +66,26 @@ class TextTable:
                 kinds[name] = _kind(next((cell for cell in typed if cell is not None), None))
         return values, kinds
 
+    def other_columns(self) -> dict[str, Any]:
+        """All but its own vectors, whole, as Arrow arrays to be written again."""
+        import pyarrow
+
+        found: dict[str, Any] = {}
+        for column in (column for column in self.table.columns if column not in self.vectors):
+            if self.table.dialect and (
+                column is self.text or (column.is_numeric and column.is_whole)
+            ):
+                cells = pyarrow.array([cell or None for cell in self.table.texts(column)], "string")
+                with suppress(pyarrow.ArrowInvalid):  # an id such as 007 stays as it is written
+                    cells = (
+                        whole if (whole := cells.cast("int64")).cast("string") == cells else cells
+                    )
+            else:
+                cells = self.table.read([column])[0]
+            name = column.name or ("text" if column is self.text else str(column))
+            found[name + f" ({column.at + 1})" * (name in found)] = cells
+        return found
+
     def matrix(self, rows: np.ndarray) -> np.ndarray:
         """The vectors of these rows, which ascend. A row without one gets zeros."""
         found, start = None, 0
@@ -108,7 +129,8 @@ class TextTable:
         """Like `matrix`, from another file: by its own texts if it has them, else by position."""
         file = read_rows(path)
         own = {as_typed(text): row for row, text in reversed(list(enumerate(file.words)))}
-        if (places := np.array([own.get(text, -1) for text in texts])).max() >= 0:
+        if own and any(text in own for text in self.texts() if text):  # not only those asked for
+            places = np.array([own.get(text, -1) for text in texts])
             found = file.table[places]
             found[places < 0] = 0
             return found

@@ -1,0 +1,1 @@
+"""Mending an embedding, and the evidence on whether that helps."""
