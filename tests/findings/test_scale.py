@@ -162,3 +162,13 @@ def test_no_filter_writes_a_number_that_is_not_finite(value):
     for write in (markup.number, markup.signed, markup.percent, markup.as_text):
         assert write(value) == "n/a"
     assert markup.signed(-1.234e20) == "−1.23e+20"
+
+
+@EXTREME
+def test_searches_are_the_same_in_any_unit(factor):
+    usual, scaled = cs.open(table()), cs.open(table(factor))
+    query = "ka0 - ka1 + lo0"
+    assert dict(scaled.nearest(query)) == pytest.approx(dict(usual.nearest(query)), abs=1e-4)
+    assert scaled.why("ka0", "ka1").cosine == pytest.approx(
+        usual.why("ka0", "ka1").cosine, abs=1e-4
+    )
