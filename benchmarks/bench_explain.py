@@ -41,7 +41,6 @@ def measure() -> Iterator[Figure]:
     yield from on_corpus(tagger, corpus_folder("treebank") / "combined", "the treebank sample")
     if WEB_TREEBANK.is_file():
         yield from on_corpus(tagger, WEB_TREEBANK, "English Web Treebank dev")
-        yield reading(tagger, WEB_TREEBANK)
     yield from streaming()
 
 
@@ -71,14 +70,6 @@ def brute_force(vectors: np.ndarray, head: LinearHead, wanted: np.ndarray) -> No
         for every in sets:
             if right[(logits + sum(changes[column] for column in every)).argmax(axis=1)].any():
                 break
-
-
-def reading(tagger: Tagger, file: Path) -> Figure:
-    import conllu
-
-    ours = seconds(lambda: list(read_corpus(file, tagger.head.labels, tagger.tokenize)), 3)
-    theirs = seconds(lambda: conllu.parse(file.read_text("utf-8")), 3)
-    return speedup("Reading CoNLL-U, against the conllu package", ours, theirs)
 
 
 def streaming() -> Iterator[Figure]:

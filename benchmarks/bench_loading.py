@@ -1,4 +1,4 @@
-"""Loading vectors, against gensim and spaCy. Every load runs in a fresh process.
+"""Loading vectors, against gensim. Every load runs in a fresh process.
 
 `python benchmarks/bench_loading.py WORDS DIMENSIONS [FORMAT...]` measures the peak memory of each
 format at that size instead.
@@ -12,14 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from conceptual_shadows.readers.downloads import pipeline_folder
 from harness import Figure, show, speedup
 
 FORMATS = ("vec", "txt", "bin", "csv", "npy", "npz", "safetensors", "parquet", "wide.parquet")
 DISTINCT_ROWS = 1000
 OURS = "from conceptual_shadows.readers.vectors import load_embeddings as load"
 GENSIM = "from gensim.models import KeyedVectors; load = KeyedVectors.load_word2vec_format"
-SPACY = "from spacy.vocab import Vocab; load = lambda folder: Vocab().from_disk(folder + '/vocab')"
 JOB = """
 import sys, time
 started = time.perf_counter()
@@ -92,9 +90,6 @@ def measure() -> Iterator[Figure]:
             ours = min(load(OURS, path)[0] for _ in range(2))
             theirs = load(GENSIM, path, f"binary={kind == 'bin'}")[0]
         yield speedup(f"Load {count:,} × {width} as .{kind}, against gensim", ours, theirs, target)
-    pipeline = pipeline_folder("en_core_web_lg")
-    ours, theirs = (min(load(side, pipeline)[1] for _ in range(2)) for side in (OURS, SPACY))
-    yield speedup("Load en_core_web_lg's vectors, imports included, against spaCy", ours, theirs)
     yield memory("vec", 32_000, 4096)
 
 

@@ -33,9 +33,9 @@ def embeddings_identity(spec: str = setting("embeddings.source")) -> Provenance:
     return found.given_as(spec, "embedding")
 
 
-# A file is quicker to read again than to copy. Hidden states take a run of the model.
+# A file is quicker to read again than to copy. What knows its language took spaCy or PyTorch.
 @for_texts(texts.embeddings)
-@stage("Loading the embedding", store=lambda table: table.layer is not None)
+@stage("Loading the embedding", store=lambda table: table.language is not None)
 def embeddings(
     spec: str = setting("embeddings.source"),
     labels: Path | None = setting("embeddings.labels"),
