@@ -56,6 +56,7 @@ function thousandths(value) {
 /** @param {HTMLElement} root */
 export function start(root) {
   const [box, progress] = [find(root, "input", HTMLInputElement), find(root, "progress", HTMLProgressElement)];
+  const [card, pair] = [find(root, ".card"), find(root, ".pair")];
   /** @type {import("./vectors.js").RowSearch | undefined} */
   let search;
   /** The part of the page that the reader's last click asked for. @type {HTMLElement | null} */
@@ -69,35 +70,40 @@ export function start(root) {
 
   const redraw = redrawing(root, async () => {
     const [index, number, other] = [await load("explore/index.json"), readState("text"), readState("with")];
-    const [card, pair] = [find(root, ".card"), find(root, ".pair")];
-    // A text that is not there must not leave another in its place.
-    const subject = await (number === null ? textAt(index.opening) : textNumbered(number)).then(subjectOf).catch(async (error) => {
-      card.hidden = pair.hidden = true;
+    const text = await (number === null ? textAt(index.opening) : textNumbered(number)).catch(async (error) => {
+      card.hidden = pair.hidden = true; // no other text may pass for the one that is not there
       await showMatches(await textAt(index.opening));
       throw error;
     });
-    card.hidden = false;
+    const subject = await subjectOf(text);
     await showSubject(subject);
-    await showMoved(root, subject.text.pieces.join(""));
-    await showMatches(subject.text);
-    const nearest = subject.text.row === index.opening ? index.nearest : await nearestTo(subject);
-    const bars = nearest.map((/** @type {Text & {cosine: number}} */ text) => {
-      const { own, why } = links(text, subject.text);
-      const item = bar(own, text.cosine, text.cosine.toFixed(2));
+    await showMoved(root, text.pieces.join(""));
+    await showMatches(text);
+    reveal(card);
+    if (pair.dataset.rows !== `${number} ${other}`) pair.hidden = true;
+    /** @type {(Text & {cosine: number})[]} */
+    const nearest = text.row === index.opening ? index.nearest : await nearestTo(subject);
+    const bars = nearest.map((near) => {
+      const { own, why } = links(near, text);
+      const item = bar(own, near.cosine, near.cosine.toFixed(2));
       item.append(why);
       return item;
     });
     find(root, ".nearest").replaceChildren(...bars);
-    const second = await (other === null ? textAt(nearest[0].row) : textNumbered(other)).then(subjectOf).catch((error) => {
-      pair.hidden = true;
-      throw error;
-    });
-    await showPair(subject, second, index.axisSpread);
-    pair.hidden = false;
-    wanted?.focus({ preventScroll: true });
-    wanted?.scrollIntoView({ block: "start" });
-    wanted = null;
+    const second = await (other === null ? textAt(nearest[0].row) : textNumbered(other));
+    await showPair(subject, await subjectOf(second), index.axisSpread);
+    pair.dataset.rows = `${number} ${other}`;
+    reveal(pair);
   });
+
+  /** @param {HTMLElement} part */
+  function reveal(part) {
+    part.hidden = false;
+    if (part !== wanted) return;
+    part.focus({ preventScroll: true });
+    part.scrollIntoView({ block: "start" });
+    wanted = null;
+  }
 
   /** @param {Text} open */
   async function showMatches(open) {
@@ -112,11 +118,8 @@ export function start(root) {
 
   /** @param {Subject} subject */
   async function showSubject({ text, values }) {
-    if (find(root, ".card").dataset.row !== String(text.row)) {
-      find(root, ".nearest").replaceChildren();
-      find(root, ".pair").hidden = true;
-    }
-    find(root, ".card").dataset.row = String(text.row);
+    if (card.dataset.row !== String(text.row)) find(card, ".nearest").replaceChildren();
+    card.dataset.row = String(text.row);
     quote(find(root, ".card .quoted"), text);
     await shadowOf(find(root, ".card .shadow")).show(values, "Its shadow");
     const [about, strongest] = [await summaries("axes"), largest(values, STRONGEST)];
@@ -169,7 +172,7 @@ export function start(root) {
     redraw();
   });
   keepLinksInPage(root, () => {
-    wanted = find(root, readState("with") === null ? ".card" : ".pair");
+    wanted = readState("with") === null ? card : pair;
     redraw();
   });
   followState(root, () => {

@@ -11,7 +11,7 @@ from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.features.columns.kinds import recognise
 from conceptual_shadows.features.columns.neighbourhood import find_neighbourhood
 from conceptual_shadows.features.columns.study import Rows
-from conceptual_shadows.features.fixes.slices import choose_pair, mark_mistakes
+from conceptual_shadows.features.fixes.slices import choose_pair, find_slices, mark_mistakes
 from conceptual_shadows.features.fixes.study import study_fixes
 from made_up_texts import BOTH, TOPICS, rendered, tickets
 
@@ -73,6 +73,18 @@ def test_a_weak_slice(planted):
     rows = download("weak-slices").query(f"axis == {first['axis']}")
     assert (rows.label != rows["Predicted label"]).all()
     assert (frame.label[rows.index] == "cars").mean() > 0.85 and len(rows) > 50
+
+
+def test_each_weak_slice_is_reported_once():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(6000, 40)).astype(np.float32)
+    values[:, 1:30] = 0.9 * values[:, :1] + 0.44 * values[:, 1:30]  # all echo the first
+    rates = np.where(values[:, 0] > 1, 0.9, np.where(values[:, 35] < -2, 0.5, 0.05))
+    columns = {"y": [1] * 6000, "guess": (rng.random(6000) > rates).astype(int).tolist()}
+    rows = Rows(values, lambda v: v, np.arange(6000), np.arange(6000), [])
+    found = find_slices(rows, columns, "y", "guess", 0)[0].slices
+    assert [(each.axis, each.cut) for each in found] == [(0, 1), (35, -2)]
+    assert [each.wrong for each in found] == pytest.approx([0.9, 0.5], abs=0.12)
 
 
 @pytest.mark.parametrize(("count", "width"), [(40, 16), (1500, 4), (1500, 12), (2500, 200)])

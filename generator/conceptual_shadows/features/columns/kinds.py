@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -16,7 +15,9 @@ from conceptual_shadows.core.privacy import FEWEST_TEXTS, without_addresses
 from conceptual_shadows.core.texts import folded
 
 Kind = Literal["category", "number", "date", "length"]
-Reason = Literal["id", "free text", "constant", "rare", "ambiguous date", "too many"]
+Reason = Literal[
+    "id", "free text", "constant", "rare", "ambiguous date", "unclear number", "too many"
+]
 
 LENGTH = "Length of the text"
 MOST_STEPS, PARTS = 12, 5  # a number with more values than steps is shown in equal parts
@@ -29,7 +30,7 @@ DATE_FORMS = (
     *("%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%b-%y", "%Y-%m"),
     *("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
-NO_DATE = frozenset({"na", "n/a", "#n/a", "nat", "nan", "null", "none", "unknown", "-", "?"})
+UNKNOWN = frozenset({"na", "n/a", "#n/a", "nat", "nan", "null", "none", "unknown", "-", "?"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +64,18 @@ def recognise(name: str, cells: Sequence[Any]) -> Variable | LeftOut:
     if len(distinct) < 2:
         return LeftOut(name, "constant")
     if all(type(cell) in (int, float) for cell in distinct):
-        return _numeric(name, cells)
-    readings = _as_dates({str(cell) for cell in distinct})
-    if len(readings) > 1:
-        return LeftOut(name, "ambiguous date")
-    if readings:
-        return _measured(
-            name, "date", np.array([readings[0].get(c) for c in cells], float), _as_day
-        )
+        return _numeric(name, cells, np.array(cells, float))
+    written = {str(cell) for cell in distinct if str(cell).lower() not in UNKNOWN}
+    if len(written) > MOST_STEPS and (numbers := _read_most(written, _read_number)):
+        return _numeric(name, cells, np.array(list(map(numbers.get, cells)), float))
+    readings = [_read_most(written, partial(_read_day, form)) for form in DATE_FORMS]
+    readings.insert(0, _read_most(written, _read_iso))
+    if dates := max(readings, key=len):
+        if any(len(other) == len(dates) and other != dates for other in readings):
+            return LeftOut(name, "ambiguous date")
+        return _measured(name, "date", np.array(list(map(dates.get, cells)), float), _as_day)
+    if len(written) > MOST_STEPS and 2 * sum(map(_is_amount, written)) > len(written):
+        return LeftOut(name, "unclear number")
     return _categories(name, cells)
 
 
@@ -101,8 +106,7 @@ def may_publish(variable: Variable, value: str, texts: Iterable[str]) -> bool:
     return False
 
 
-def _numeric(name: str, cells: Sequence[Any]) -> Variable | LeftOut:
-    numbers = np.array(cells, float)
+def _numeric(name: str, cells: Sequence[Any], numbers: np.ndarray) -> Variable | LeftOut:
     filled = numbers[~np.isnan(numbers)]
     distinct, words = np.unique(filled), spaced_name(name)
     if (distinct == distinct.round()).all():
@@ -158,31 +162,39 @@ def _measured(
 
 
 def _as_number(number: float) -> str:
-    return f"{number:.0f}" if number == round(number) and abs(number) < 1e18 else f"{number:.4g}"
+    return f"{number:.0f}" if number == round(number) and abs(number) < 1e18 else f"{number:.6g}"
 
 
 def _as_day(seconds: float) -> str:
     return str(np.datetime64(int(seconds), "s").astype("datetime64[D]"))
 
 
-def _as_dates(cells: set[str]) -> list[dict[str, float]]:
-    """Each way to read all the cells as dates, in seconds. With two, day and month may swap."""
-    cells = {cell for cell in cells if cell.lower() not in NO_DATE}
-    readings: list[dict[str, float]] = []
-    for read in (_read_iso, *(partial(_read_day, form) for form in DATE_FORMS)):
-        with suppress(ValueError):
-            found = {cell: _seconds(read(cell)) for cell in cells}
-            readings += [found] if found and found not in readings else []
-    return readings
+def _is_amount(cell: str) -> bool:
+    return bool(re.fullmatch(r"[^\w.,]{0,2}\d[\d' ]*([.,]\d+){1,2} ?\D{0,3}", cell))
 
 
-def _read_iso(cell: str) -> datetime:
-    return datetime.fromisoformat(cell.removesuffix(" UTC") if cell[4:5] == "-" else "")
+def _read_most(cells: set[str], read: Callable[[str], float]) -> dict[str, float]:
+    """Nothing, unless nearly every cell can be read. The few others then count as empty."""
+    found, spare = {}, min(len(cells) // 20, 200)
+    for cell in cells:
+        try:
+            found[cell] = read(cell)
+        except ValueError:
+            if (spare := spare - 1) < 0:
+                return {}
+    return found
 
 
-def _read_day(form: str, cell: str) -> datetime:
-    return datetime.strptime(re.sub(r",? \d\d?:\d\d.{0,16}$", "", cell), form)
+def _read_number(cell: str) -> float:
+    """With three decimals, the point might separate thousands."""
+    return float(cell if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.(?!\d{3}$)\d+)?", cell) else "")
 
 
-def _seconds(moment: datetime) -> float:
+def _read_iso(cell: str) -> float:
+    moment = datetime.fromisoformat(cell.removesuffix(" UTC") if cell[4:5] == "-" else "")
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def _read_day(form: str, cell: str) -> float:
+    day = re.sub(r",? \d\d?:\d\d.{0,16}$", "", cell[:60])
+    return datetime.strptime(day, form).replace(tzinfo=UTC).timestamp()

@@ -94,7 +94,8 @@ class Rows:
 def study_columns(table: Rows, columns: Sequence[Variable | LeftOut], seed: int) -> ColumnsStudy:
     summary = moments(table.at(one_row_each(table.groups, table.items >= 0, seed)[:MOST_TESTED]))
     discriminant = Discriminant(summary.correlation(), summary.divisor, summary.count)
-    results, left_out = [], []
+    results: list[ColumnResult] = []
+    left_out = []
     for column in columns:
         if isinstance(column, LeftOut):
             left_out.append(column)
@@ -232,7 +233,7 @@ def _describe(
     rows, name = np.flatnonzero(column.codes == place), column.values[place]
     high = np.where(_passing(test) & encoded, test.effects, 0)
     axes = [axis for axis in top_indices(high, 3).tolist() if high[axis] > 0]
-    is_public = may_publish(column, name, (table.texts[row] for row in rows))
+    is_public = may_publish(column, name, (table.texts[row] for row in rows.tolist()))
     return Value(name, place, len(rows), score, axes, shadow, is_public)
 
 

@@ -1,5 +1,7 @@
 """The explorer's data."""
 
+from typing import Any, cast
+
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.errors import NotApplicableError
@@ -11,7 +13,7 @@ from conceptual_shadows.features.explore.texts import TextExplorer, explore_text
 from conceptual_shadows.features.overview.stages import items
 from conceptual_shadows.features.texts.sample import TextSample
 from conceptual_shadows.features.texts.stages import for_texts, sample
-from conceptual_shadows.pipeline.stages import setting, stage, use
+from conceptual_shadows.pipeline.stages import Node, setting, stage, use
 
 
 @stage("Preparing the explorer")
@@ -27,7 +29,7 @@ def text_study(
     return explore_texts(sample.items, numbers, bases, ties, settings.max_words, seed)
 
 
-@for_texts(text_study)
+@for_texts(cast("Node[Any]", text_study))
 @stage("Preparing the explorer")
 def study(
     settings: ExploreSettings = setting("explore"),

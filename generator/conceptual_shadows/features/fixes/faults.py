@@ -90,9 +90,9 @@ class Hubs:
 
 
 def find_hubs(near: Neighbourhood, items: np.ndarray) -> tuple[Hubs, Found]:
-    """A group of duplicates has one list, and gathers the places of all its texts in others'."""
+    """A group of duplicates has one list, or it would make hubs of all its neighbours."""
     lists = near.others[np.unique(near.groups, return_index=True)[1]]
-    counts = np.bincount(near.groups[lists].ravel(), minlength=len(lists))[near.groups[items]]
+    counts = np.bincount(lists.ravel(), minlength=len(near.groups))[items]
     needed = HUB_TIMES * lists.shape[1]
     rows = np.flatnonzero(counts >= needed)
     rows = rows[np.argsort(-counts[rows], kind="stable")]

@@ -16,8 +16,8 @@ from conceptual_shadows.features.columns.neighbourhood import one_row_each
 from conceptual_shadows.features.columns.study import Rows
 from conceptual_shadows.features.fixes.faults import Found
 
-CUTS = (1.0, 2.0, 3.0, -1.0, -2.0, -3.0)  # in standard deviations; a slice lies beyond one
-CANDIDATES, CHOSEN_AT, ALPHA = 20, 0.001, 0.01
+CUTS = (1, 2, 3, -1, -2, -3)  # in standard deviations; a slice lies beyond one
+CANDIDATES, CHOSEN_AT, ALPHA = 12, 0.001, 0.01
 CHUNK_ROWS = 8192
 _PREDICTED = r"pred(icted|ictions?|s)?"
 PREDICTION_NAMES = re.compile(
@@ -32,10 +32,10 @@ Rule = Literal["differs", "rounded", "far"]
 
 @dataclass(frozen=True)
 class Slice:
-    """Counted on the texts that had no part in choosing it."""
+    """Counted on the texts that had no part in choosing it, and are in no earlier slice."""
 
     axis: int
-    cut: float
+    cut: int
     texts: int
     wrong: float
     wrong_elsewhere: float
@@ -139,66 +139,98 @@ def find_slices(
             f"“{prediction}” is wrong for {len(wrong):,} different texts and right for "
             f"{len(right):,}, and a test needs {2 * FEWEST_TEXTS} of each."
         )
-    first, second = (_Half(table, wrong[half::2], right[half::2]) for half in (0, 1))
-    chances = first.chances()
-    best = chances.argmin(axis=0)
-    order = np.argsort(chances.min(axis=0), kind="stable")[:CANDIDATES].tolist()
-    tried = [(int(best[axis]), axis) for axis in order if chances[best[axis], axis] < CHOSEN_AT]
-    confirmed = second.chances() * len(tried)
-    slices = [second.slice(*at, confirmed[at]) for at in tried if confirmed[at] < ALPHA]
-    slices.sort(key=lambda found: found.p)
+    halves = [_Half(table, wrong[half::2], right[half::2]) for half in (0, 1)]
+    tried, slices = halves[0].suggest(), []
+    for axis, cut in tried:
+        found = halves[1].test(axis, cut, len(tried))
+        if found.p < ALPHA:
+            slices.append(found)
+            halves[1].set_aside(axis, cut)
     summary = WeakSlices(
         label=label,
         prediction=prediction,
         rule=rule,
         rows=int((marks >= 0).sum()),
         wrong=int((marks == 1).sum()),
-        held_out=second.wrong + second.right,
+        held_out=len(wrong) // 2 + len(right) // 2,
         candidates=len(tried),
         slices=slices,
-        shadows=np.stack([first.shadow, second.shadow]),
+        shadows=np.stack([half.shadow for half in halves]),
     )
     return summary, _mistakes_in(table, slices, np.flatnonzero(marks == 1))
 
 
 class _Half:
-    """Its counts are by cut and axis."""
+    """A slice's texts are set aside, or every axis near it would report the same mistakes."""
 
     def __init__(self, table: Rows, wrong: np.ndarray, right: np.ndarray) -> None:
-        self.wrong, self.right = len(wrong), len(right)
-        (mean, self.wrong_in), (rest, self.right_in) = _tally(table, wrong), _tally(table, right)
+        (mean, self.wrong), (rest, self.right) = _levels(table, wrong), _levels(table, right)
         self.shadow = mean - rest
 
-    def chances(self) -> np.ndarray:
+    def suggest(self) -> list[tuple[int, int]]:
+        """Axes and cuts, the surest first."""
+        found: list[tuple[int, int]] = []
+        while len(found) < CANDIDATES and len(self.wrong) and len(self.right):
+            wrong, right = (
+                np.array([_beyond(side, cut).sum(axis=0) for cut in CUTS])
+                for side in (self.wrong, self.right)
+            )
+            chances = self._log_chance(wrong, right)
+            place, axis = np.unravel_index(chances.argmin(), chances.shape)
+            if chances[place, axis] >= np.log(CHOSEN_AT):
+                break
+            found.append((int(axis), CUTS[place]))
+            self.set_aside(*found[-1])
+        return found
+
+    def test(self, axis: int, cut: int, tests: int) -> Slice:
+        wrong, right = (int(_beyond(side[:, axis], cut).sum()) for side in (self.wrong, self.right))
+        outside = len(self.wrong) + len(self.right) - wrong - right
+        shares = wrong / max(wrong + right, 1), (len(self.wrong) - wrong) / max(outside, 1)
+        p = float(np.exp(self._log_chance(wrong, right))) * tests
+        return Slice(axis, cut, wrong + right, *shares, p)
+
+    def set_aside(self, axis: int, cut: int) -> None:
+        self.wrong, self.right = (s[~_beyond(s[:, axis], cut)] for s in (self.wrong, self.right))
+
+    def _log_chance(self, wrong: Any, right: Any) -> np.ndarray:
         """Of at least so many mistakes in a slice, if they fell at random."""
         from scipy.stats import hypergeom
 
-        sizes = self.wrong_in + self.right_in
-        return hypergeom.sf(self.wrong_in - 1, self.wrong + self.right, self.wrong, sizes)
+        given = len(self.wrong) + len(self.right), len(self.wrong), wrong + right
+        # A tail too small for a float is all but its first term.
+        with np.errstate(divide="ignore"):
+            return np.maximum(
+                np.log(hypergeom.sf(wrong - 1, *given)), hypergeom.logpmf(wrong, *given)
+            )
 
-    def slice(self, cut: int, axis: int, p: float) -> Slice:
-        wrong, right = int(self.wrong_in[cut, axis]), int(self.right_in[cut, axis])
-        elsewhere = (self.wrong - wrong) / (self.wrong + self.right - wrong - right)
-        return Slice(axis, CUTS[cut], wrong + right, wrong / (wrong + right), elsewhere, float(p))
+
+def _beyond(values: np.ndarray, cut: int) -> np.ndarray:
+    return values >= cut if cut > 0 else values <= cut
 
 
 def _chunks(rows: np.ndarray) -> list[np.ndarray]:
     return np.array_split(rows, len(rows) // CHUNK_ROWS + 1)
 
 
-def _tally(table: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    sums, counts = [], []
+def _levels(table: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' mean, and their values in whole standard deviations, at one byte each."""
+    sums, levels = [], []
     for values in map(table.at, _chunks(rows)):
         sums.append(values.sum(axis=0, dtype=np.float64))
-        counts.append([(values / cut > 1).sum(axis=0) for cut in CUTS])
-    return np.sum(sums, axis=0) / len(rows), np.sum(counts, axis=0)
+        levels.append(values.clip(min(CUTS), max(CUTS)).astype(np.int8))
+    return np.sum(sums, axis=0) / len(rows), np.concatenate(levels)
 
 
 def _mistakes_in(table: Rows, slices: list[Slice], wrong: np.ndarray) -> Found:
-    """A row for each slice that a mistake is in, the most extreme first."""
-    axes, cuts = np.array([s.axis for s in slices], int), np.array([s.cut for s in slices])
+    """Each under the first slice that holds it, the most extreme first."""
+    if not slices:
+        return Found(wrong[:0])
+    axes = np.array([found.axis for found in slices])
     values = np.concatenate([table.at(rows)[:, axes] for rows in _chunks(wrong)])
-    rows, places = np.nonzero(values / cuts > 1)
+    inside = np.stack([_beyond(values[:, at], s.cut) for at, s in enumerate(slices)], axis=1)
+    rows = np.flatnonzero(inside.any(axis=1))
+    places = inside[rows].argmax(axis=1)
     order = np.lexsort((-np.abs(values[rows, places]), places))
     rows, places = rows[order], places[order]
     return Found(wrong[rows], {"axis": axes[places], "value on axis": values[rows, places]})

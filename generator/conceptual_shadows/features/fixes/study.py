@@ -44,7 +44,8 @@ def study_fixes(
     """`numbers` are the rows' own. `named` has the label and the prediction, where they are set."""
     if not near.others.size:
         raise NotApplicableError("All the texts are near-duplicates of each other.")
-    ids = [v.name for v in variables if isinstance(v, LeftOut) and v.reason == "id"][:1]
+    ids = [v.name for v in variables if isinstance(v, LeftOut) and v.reason == "id"]
+    ids = [name for name in ids if not any(map(_is_rounded, columns[name]))][:1]
     downloads: dict[str, Download] = {}
 
     def keep(name: str, found: Found, shown: Sequence[str] = ()) -> None:
@@ -75,6 +76,11 @@ def study_fixes(
         keep(f"contradicted-labels-{number}", found)
         labels.append(summary)
     return FixesStudy(len(numbers), duplicates, strays, hubs, labels, mistakes, reason, downloads)
+
+
+def _is_rounded(cell: Any) -> bool:
+    """A long id that was read as a number has lost its last digits, and would name another row."""
+    return isinstance(cell, float) and abs(cell) >= 2**53
 
 
 def _download(
