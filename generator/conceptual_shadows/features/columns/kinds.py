@@ -100,7 +100,7 @@ def may_publish(variable: Variable, value: str, texts: Iterable[str]) -> bool:
         return False
     different = set()
     for text in texts:
-        different.add(frozenset(re.findall(r"[^\W\d_]+", folded(text))))
+        different.add(frozenset(re.findall(r"[^\W\d_]+", folded(without_addresses(text)))))
         if len(different) >= FEWEST_TEXTS:
             return True
     return False
