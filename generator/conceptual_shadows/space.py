@@ -129,11 +129,23 @@ class Space:
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]
 
-    def compare(self, other: "Space | Source") -> "Comparison":
+    def compare(self, other: "Space | Edited | Source") -> "Comparison":
         """How alike the two are on the items that both have, what moved, and which is better."""
         from conceptual_shadows.features.compare.stages import compare_with, contender
+        from conceptual_shadows.features.edit.api import Edited
 
-        other = other if isinstance(other, Space) else open(other, seed=self.settings.seed)
+        seed = self.settings.seed
+        if isinstance(other, Edited):
+            labels, texts = (None, other.labels) if self._of_texts else (other.labels, None)
+            other = open(other.vectors, labels, texts=texts, seed=seed)
+        elif self._of_texts and isinstance(other, str | os.PathLike):  # for these same texts
+            same = {
+                node: self.get(node) for node in (text_stages.table, text_stages.texts_identity)
+            }
+            chosen = self.settings.texts.model_dump(exclude={"prompt", "query_prompt"})
+            other = space_of(other, {"texts": chosen, "seed": seed}, "compare", same)
+        elif not isinstance(other, Space):
+            other = open(other, seed=seed)
         return self.run.call(compare_with, other.get(contender))
 
     def edit(self, **steps: Any) -> "Edited":

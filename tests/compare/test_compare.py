@@ -13,9 +13,11 @@ from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.core.texts import Judgements
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.features.compare.directions import THEMES
 from conceptual_shadows.features.compare.matching import Side
 from conceptual_shadows.features.compare.yardsticks import Knowledge, set_exam
 from conceptual_shadows.features.concepts.membership import Definition
+from conceptual_shadows.pipeline.settings_file import overlay
 from conceptual_shadows.readers.judgements import read_queries, read_rated_pairs
 from conceptual_shadows.space import space_of
 from made_up import vocabulary_of, write_vectors
@@ -109,6 +111,34 @@ def test_the_smallest_embeddings_can_be_compared(shape):
         cs.open(m, labels=range(shape[0])) for m in (vectors, -vectors, vectors**3)
     )
     assert first.compare(copy).same and not first.compare(other).same
+
+
+def test_a_dominant_direction_is_named_by_the_words_that_mark_it():
+    signs = dict(list(THEMES["sentiment"].items())[::3])
+    words, lean = [*signs, *A.words[len(signs) :]], np.sign(noisy(np.zeros(len(A)), 1))
+    before = replace(A, words=words, table=noisy(0 * A.table, 1, 7).astype("f"))
+    unrelated = cs.open(before).compare(turned(np.c_[before.table, 4 * lean], words=words))
+    lean[: len(signs)] = list(signs.values())
+    found = cs.open(before).compare(turned(np.c_[before.table, 4 * lean], words=words))
+    assert found.dominated is found.second and unrelated.second.directions[0].follows == []
+    top = found.second.directions[0]
+    assert top.share == pytest.approx(16 / 40, abs=0.02) and top.share_in_other < 0.06
+    assert [link.name for link in top.follows] == ["sentiment"]
+
+
+def test_texts_in_memory_against_a_matrix_and_against_an_edit(tmp_path):
+    frame = tickets(each=30, filler=60)
+    np.save(tmp_path / "b.npy", -np.stack(frame.embedding))
+    space = cs.open(frame)
+    assert space.compare(tmp_path / "b.npy").same
+    found = space.compare(space.edit(erase="topic"))
+    assert (found.kind, found.shared, found.scores[0].better) == ("text", 180, "first")
+
+
+def test_labels_go_with_the_matrix_that_they_came_with():
+    before = {"compare.against": "a.npy", "compare.labels": "a.txt", "compare.pairs": "p.csv"}
+    assert set(overlay(before, {"compare.against": "b.npy"})) == set(before) - {"compare.labels"}
+    assert overlay(before, {"compare.against": "a.npy"}) == before
 
 
 def test_too_few_shared_items_is_a_clear_error():

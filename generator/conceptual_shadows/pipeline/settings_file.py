@@ -15,7 +15,10 @@ from conceptual_shadows.storage import staged
 
 EXTENDS = "extends"
 SOURCE, LABELS = "embeddings.source", "embeddings.labels"
-WITH_SOURCE = (LABELS, "embeddings.word_column", "embeddings.vector_column")
+WITH_SOURCE = {
+    SOURCE: (LABELS, "embeddings.word_column", "embeddings.vector_column"),
+    "compare.against": ("compare.labels", "compare.word_column", "compare.vector_column"),
+}
 MAX_SETTINGS_BYTES = 1 << 22
 
 Values = dict[str, Any]  # by dotted name, such as "embeddings.source", with absolute paths
@@ -84,8 +87,13 @@ def nested(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def overlay(weaker: Values, stronger: Values) -> Values:
     """Labels and columns belong to the file that they came with, so they go when it is replaced."""
-    swapped = SOURCE in weaker and stronger.get(SOURCE, weaker[SOURCE]) != weaker[SOURCE]
-    return {key: v for key, v in weaker.items() if not (swapped and key in WITH_SOURCE)} | stronger
+    swapped = [
+        key
+        for key in WITH_SOURCE.keys() & weaker.keys() & stronger.keys()
+        if stronger[key] != weaker[key]
+    ]
+    retired = {name for key in swapped for name in WITH_SOURCE[key]}
+    return {key: v for key, v in weaker.items() if key not in retired} | stronger
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -54,7 +54,7 @@ def _two_columns(table: Table, names: tuple[str, str], example: str) -> list[Col
     """Those with the usual names, or else the only two of text, in their order."""
     texts = [column for column in table.columns if column.is_text]
     named = [[column for column in table.columns if column.is_called(name)] for name in names]
-    if len(table.columns) == 2:  # an answer may be an id
+    if names is QUERY and len(table.columns) == 2:  # an answer may be an id
         texts = table.columns
     if all(len(found) == 1 for found in named):
         return [found[0] for found in named]

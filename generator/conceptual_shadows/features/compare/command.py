@@ -1,5 +1,6 @@
 """`shadows compare`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -38,11 +39,13 @@ def compare(
     from conceptual_shadows.features.compare.stages import study
     from conceptual_shadows.features.compare.terminal import summary
     from conceptual_shadows.pipeline.project_settings import current_settings
+    from conceptual_shadows.readers.vectors.labels import files_beside
     from conceptual_shadows.render.data_files import plain, to_json
     from conceptual_shadows.space import Space
 
     flags = embedding_flags(first, labels, word_column, vector_column, texts=texts)
-    flags |= {"compare.labels": labels, "compare.word_column": word_column}
+    has_list = any(Path(second).stem in file.name for file in files_beside(Path(second)))
+    flags |= {"compare.labels": None if has_list else labels, "compare.word_column": word_column}
     flags |= {"compare.vector_column": vector_column}
     flags |= {"compare.against": second, "compare.pairs": pairs, "compare.queries": queries}
     found = Space(current_settings(config, flags)).get(study)

@@ -1,6 +1,6 @@
 """The items that several embeddings all have, row for row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,11 @@ class Side:
     items: Items
     table: Callable[[], Embeddings]
     fetch: Callable[[Sequence[str], str], np.ndarray] | None = None  # texts beyond that table
+
+    @property
+    def labels(self) -> Collection[str]:
+        """All that it has; of texts, only the analysed sample is at hand."""
+        return self.items.positions if self.items.are_texts else self.table().positions
 
     def look_up(self, labels: Sequence[str], role: str | None = None) -> np.ndarray:
         """Zero where there is no vector. What a user typed has a `role`, and any spelling."""
@@ -41,7 +46,7 @@ def in_common(sides: Sequence[Side], limit: int) -> list[Items]:
     labels = list(dict.fromkeys(label for side in sides for label in side.items.labels))
     for side in sides:
         if not all(label in side.items.positions for label in labels):
-            labels = list(filter(side.table().__contains__, labels))
+            labels = list(filter(side.labels.__contains__, labels))
     if len(labels) > limit and not first.lexicon:  # only words come with the common ones first
         labels = [
             labels[n] for n in np.sort(np.random.default_rng(0).permutation(len(labels))[:limit])

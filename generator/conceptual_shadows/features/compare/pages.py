@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from conceptual_shadows.core.explicit import split_explicit
+from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.compare.study import Comparison, Movements, View
@@ -44,7 +45,7 @@ def write(
 
 
 def _download(found: Movements, kind: str) -> dict[str, Any]:
-    order, quoted = found.order, [_shortened(label) for label in found.labels]
+    order, quoted = found.order, [excerpt(label, QUOTED) for label in found.labels]
     columns = {kind: [found.labels[row] for row in order]}
     for name, near in (("before", found.before), ("after", found.after)):
         lists = near[order, : LISTED[kind]].tolist()
@@ -54,7 +55,7 @@ def _download(found: Movements, kind: str) -> dict[str, Any]:
 
 def _lookup_files(found: Movements, kind: str, count: int) -> list[list[Any]]:
     """For the explorer, which finds an item's file by the sum of its characters' numbers."""
-    pieces = [split_explicit(_shortened(label)) for label in found.labels]
+    pieces = [split_explicit(excerpt(label, QUOTED)) for label in found.labels]
     lists = (near[:, : LISTED[kind]].tolist() for near in (found.before, found.after))
     figures = (values.round(2).tolist() for values in (found.distance, found.overlap))
     files: list[list[Any]] = [[] for _ in range(count)]
@@ -66,10 +67,6 @@ def _lookup_files(found: Movements, kind: str, count: int) -> list[list[Any]]:
 
 def item_files(result: Comparison) -> int:
     return result.shared // ITEMS_PER_FILE + 1
-
-
-def _shortened(label: str) -> str:
-    return label[:QUOTED] + "…" * (len(label) > QUOTED)
 
 
 def without_vocabulary(result: Comparison) -> Comparison:

@@ -56,7 +56,7 @@ class View:
     name: str
     dimensions: int
     total: int
-    only_here: int
+    only_here: int | None  # unknown where texts were sampled
     only_here_examples: list[str]
     variance_shares: np.ndarray
     directions: list[Direction]
@@ -70,9 +70,9 @@ class View:
     axes: AxesStudy = field(metadata=BULK)
 
     def axes_by_loss(self) -> list[int]:
-        """The named ones if there are any, with the most lost first."""
+        """The most lost of all; then the others, but only named ones if there are any."""
         order = np.argsort(self.reproduced, kind="stable").tolist()
-        return [axis for axis in order if self.axis_names[axis]] or order
+        return order[:1] + ([axis for axis in order[1:] if self.axis_names[axis]] or order[1:])
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Movements:
 @dataclass(frozen=True)
 class Comparison:
     kind: str  # "word" or "text"
-    in_both: int
+    in_both: int | None
     shared: int  # of those, the ones compared
     same: bool  # but for rotation, scale and order
     overlap: float
@@ -115,6 +115,12 @@ class Comparison:
     scores: list[Difference] = field(repr=False)
     most_moved: list[Move] = field(repr=False)
     movements: Movements | None = field(repr=False, metadata=BULK)
+
+    @property
+    def dominated(self) -> View | None:
+        """The one whose first direction holds a tenth of its variance, and twice the other's."""
+        small, large = sorted((self.first, self.second), key=lambda view: view.variance_shares[0])
+        return large if large.variance_shares[0] >= max(0.1, 2 * small.variance_shares[0]) else None
 
     @property
     def moved(self) -> list[str]:
@@ -161,8 +167,11 @@ def compare(
     usual = [pools[0].positions.get(reading.word) for reading in atlases[0][1].words]
     drawn = [*[row for row in usual if row is not None][:2], *moves.order[: 5 * SHOWN]]
     drawn = [row for row in dict.fromkeys(drawn) if not is_explicit(moves.labels[row])][:4]
-    tables, targets = [side.table() for side in sides], targets_of(pools[0])
-    lacking = [[w for w in tables[n].words if w not in tables[1 - n]] for n in (0, 1)]
+    targets = targets_of(pools[0])
+    sampled = any(side.items.are_texts and side.items.selection.capped for side in sides)
+    # Samples of texts differ in size with the width, which says nothing of what either lacks.
+    both = [side.labels for side in sides]
+    lacking = [[] if sampled else [w for w in both[n] if w not in both[1 - n]] for n in (0, 1)]
 
     def top_keywords(scores: np.ndarray) -> list[str]:
         if keywords is None:
@@ -180,8 +189,8 @@ def compare(
             View(
                 name=pool.name,
                 dimensions=pool.dimensions,
-                total=len(tables[n]),
-                only_here=len(lacking[n]),
+                total=sides[n].items.selection.candidates if sampled else len(both[n]),
+                only_here=None if sampled else len(lacking[n]),
                 only_here_examples=lacking[n][:SHOWN],
                 variance_shares=spectrum.variances[:CHARTED_DIRECTIONS] / spectrum.variances.sum(),
                 directions=leading_directions(
@@ -211,7 +220,7 @@ def compare(
     renumbered = np.argsort(shuffle)[moves.after[shuffle]]
     return Comparison(
         kind="text" if pools[0].are_texts else "word",
-        in_both=len(tables[0]) - len(lacking[0]),
+        in_both=None if sampled else len(both[0]) - len(lacking[0]),
         shared=exam.size,
         same=cka >= SAME_CKA and (overlap >= SAME_OVERLAP or not most),
         overlap=overlap,

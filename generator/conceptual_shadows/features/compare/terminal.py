@@ -14,14 +14,14 @@ FEW = 5
 def summary(found: Comparison) -> str:
     views, noun = {"A": found.first, "B": found.second}, f"{found.kind}s"
     lines = [
-        f"{letter}: {view.name}, {view.total:,} {noun} of {view.dimensions:,} dimensions; "
-        f"{view.only_here:,} only here"
-        + f", such as {_some(view.only_here_examples[:3])}"
-        * bool(view.only_here)
+        f"{letter}: {view.name}, {view.total:,} {noun} of {view.dimensions:,} dimensions"
+        + (f"; {view.only_here:,} only here" if view.only_here is not None else "")
+        + f", such as {_some(view.only_here_examples[:3])}" * bool(view.only_here)
         for letter, view in views.items()
     ]
     lines += [
-        f"Shared: {found.in_both:,} {noun}, of which {found.shared:,} are compared",
+        f"Compared: {found.shared:,} shared {noun}"
+        + (", sampled" if found.in_both is None else f", of {found.in_both:,}"),
         "",
         f"Neighbour overlap  {found.overlap:.3f} (rows shuffled: {found.shuffled_overlap:.3f})",
         f"CKA                {found.cka:.3f} (rows shuffled: {found.shuffled_cka:.3f})",
@@ -30,6 +30,11 @@ def summary(found: Comparison) -> str:
         lines.append("These look like texts. With --texts TABLE, its columns become yardsticks.")
     if found.same:
         lines.append("The two are the same, apart from rotation, scale and the order of rows.")
+    if large := found.dominated:
+        a, b = (view.variance_shares[0] for view in views.values())
+        links = "".join(f" It follows {link.name}." for link in large.directions[0].follows)
+        verb = "grew" if b > a else "shrank"
+        lines.append(f"One direction {verb}: from {a:.0%} to {b:.0%} of the variance.{links}")
     if found.most_moved:
         lines += ["", "Moved most (1 means that the old neighbours are now as far as any item)"]
     for move in found.most_moved[:FEW]:
