@@ -55,7 +55,7 @@ def measure_site(site: Hosted) -> Iterator[Figure]:
         weights = {}
         for address in site.kinds_of_page():
             start, page = len(site.served), watched_page(browser, site.url, faults)
-            visit(page, address)
+            visit(page, address, idle=True)
             weights[address] = bytes_served(site, start) / 1e6
             page.context.close()
         heaviest = max(weights, key=weights.__getitem__)

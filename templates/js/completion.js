@@ -1,11 +1,16 @@
 // A text box that suggests the published words. Explicit ones stay folded until they are asked for.
 
 import { element, find } from "./dom.js";
+import { earlierTerms } from "./sums.js";
 import { complete } from "./vocabulary.js";
 
 const SUGGESTIONS = 8;
 
-/** @param {HTMLElement} box made by the `word_box` macro @param {(word: string) => void} choose */
+/**
+ * @param {HTMLElement} box made by the `word_box` macro
+ * @param {(word: string) => Promise<boolean>} choose tells whether it worked; if not, the text stays
+ * @returns {(word: string) => void} enters a word as if it had been typed
+ */
 export function completeWords(box, choose) {
   const input = find(box, "input", HTMLInputElement);
   const list = find(box, "[role=listbox]");
@@ -31,19 +36,20 @@ export function completeWords(box, choose) {
   }
 
   /** @param {string} word */
-  function accept(word) {
+  async function accept(word) {
     offer([]);
-    input.value = "";
-    if (word) choose(word);
+    input.value = ""; // at once, as the reader may go on typing
+    if (word.trim() && !(await choose(word))) input.value ||= word;
   }
 
   async function update(unfolded = false) {
     const request = ++latest;
-    const found = await complete(input.value).catch(() => []); // Enter will report the failure
+    const earlier = earlierTerms(input.value);
+    const found = await complete(input.value.slice(earlier.length)).catch(() => []); // Enter will report the failure
     if (request !== latest) return;
     const entries = found.slice(0, SUGGESTIONS);
     const shown = entries.filter((entry) => unfolded || !entry.explicit);
-    const options = shown.map(({ word }) => element("div", { onclick: () => accept(word) }, element("bdi", {}, word)));
+    const options = shown.map(({ word }) => element("div", { onclick: () => accept(earlier + word) }, element("bdi", {}, word)));
     if (shown.length < entries.length) {
       const text = `Show ${entries.length - shown.length} more (sexual words or slurs)`;
       options.push(element("div", { className: "folded", onclick: () => update(true) }, text));
@@ -65,4 +71,5 @@ export function completeWords(box, choose) {
     else return;
     event.preventDefault();
   });
+  return accept;
 }

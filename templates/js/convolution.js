@@ -1,8 +1,8 @@
-// @ts-check
 // The text convolution: a span shows its kernel, and a dream can be stepped through.
 
 import { element, find, findAll } from "./dom.js";
-import { followState, readIndex, readState, writeState } from "./state.js";
+import { readIndex, readState, Widget } from "./state.js";
+import { hideTip, showTip } from "./tooltip.js";
 
 /** @param {HTMLElement} root */
 export function start(root) {
@@ -12,66 +12,69 @@ export function start(root) {
 
 /** Pointing at a span shows its kernel; a click or a tap keeps it there. @param {HTMLElement} root */
 function startPrediction(root) {
-  const tip = find(root, ".kernel-tip");
-  const listed = findAll(root, ".span.listed");
-  /** @type {number | null} */
-  let shown = null;
-  const pinned = () => (readState("text") === root.id ? readIndex("span", listed.length) : null);
+  const [links, listed] = [findAll(root, "[data-span]"), findAll(root, ".span.listed")];
+  const kept = () => (readState("text") === root.id ? readIndex("span", listed.length) : null);
+  /** The span that the reader was at last, which may be before this script loaded. */
+  let latest = links.find((link) => link.matches(":hover, :focus-visible"));
+  let pointing = Boolean(latest);
 
-  /** @param {number | null} number */
-  function show(number) {
-    if (number === shown) return;
-    shown = number;
-    for (const link of findAll(root, "[data-span]")) link.classList.toggle("active", link.dataset.span === `${number}`);
-    for (const words of findAll(root, "[data-in]")) {
-      words.classList.toggle("lit", (words.dataset.in ?? "").split(" ").includes(`${number}`));
-    }
-    tip.replaceChildren(...(number === null ? [] : [cardOf(listed[number])]));
+  /** @param {string} [number] */
+  function light(number = "") {
+    for (const link of links) link.classList.toggle("active", link.dataset.span === number);
+    for (const words of findAll(root, "[data-in]")) words.classList.toggle("lit", (words.dataset.in ?? "").split(" ").includes(number));
   }
 
-  function release() {
-    if (pinned() !== null) writeState({ text: null, span: null });
-    show(null);
+  function closed() {
+    light();
+    pointing = false;
+    if (kept() !== null) widget.set({ text: null, span: null }, { replace: true });
   }
 
-  for (const link of findAll(root, "[data-span]")) {
-    const number = Number(link.dataset.span);
-    link.addEventListener("pointerenter", (event) => event.pointerType !== "touch" && show(number));
-    link.addEventListener("focus", () => link.matches(":focus-visible") && show(number));
+  const widget = new Widget(root, () => {
+    const number = kept() ?? (pointing ? Number(latest?.dataset.span) : null);
+    if (number === null) return hideTip(closed);
+    const span = latest?.dataset.span === `${number}` ? latest : listed[number];
+    const held = kept() !== null;
+    showTip({ kind: "kernel-tip", content: [cardOf(span, held)], anchors: [root, span], source: "[data-span]", held, closed });
+    light(`${number}`);
+  });
+
+  /** @param {HTMLElement} link @param {boolean} arrives */
+  function point(link, arrives) {
+    if (readState("text") !== null && document.querySelector(".kernel-tip.held:not([hidden])")) return;
+    [latest, pointing] = [link, arrives];
+    widget.redraw();
+  }
+
+  for (const link of links) {
+    link.addEventListener("pointerenter", (event) => event.pointerType !== "touch" && point(link, true));
+    link.addEventListener("focus", () => link.matches(":focus-visible") && point(link, true));
+    for (const type of ["pointerleave", "blur"]) link.addEventListener(type, () => link === latest && point(link, false));
     link.addEventListener("click", (event) => {
       event.preventDefault();
       event.stopPropagation(); // or the theme would jump to the kernel's card
-      if (pinned() === number) return release();
-      document.body.click(); // lets go of any other text's span
-      writeState({ text: root.id, span: number }, { anchor: root.id });
-      show(number);
+      const again = kept() === Number(link.dataset.span);
+      if (again && !event.detail) return find(document, ".kernel-tip a").click(); // keys cannot reach the tooltip
+      if (again) return hideTip();
+      latest = link;
+      widget.set({ text: root.id, span: link.dataset.span ?? null }, { replace: true, anchor: root.id });
     });
   }
-  root.addEventListener("pointerleave", () => show(pinned()));
-  root.addEventListener("focusout", ({ relatedTarget }) => {
-    if (!(relatedTarget instanceof Node && root.contains(relatedTarget))) show(pinned());
-  });
-
-  /** @param {Event} event */
-  function dismiss(event) {
-    if (!root.isConnected) return document.removeEventListener(event.type, dismiss);
-    const escape = event instanceof KeyboardEvent && event.key === "Escape";
-    if (escape || (event.type === "click" && !event.composedPath().includes(tip))) release();
-  }
-  document.addEventListener("click", dismiss);
-  document.addEventListener("keydown", dismiss);
-  followState(root, () => show(pinned()));
-  // The reader may have reached a span before this script loaded.
-  for (const link of findAll(root, "[data-span]:is(:hover, :focus-visible)")) show(Number(link.dataset.span));
-  tip.role = "status";
 }
 
-/** A copy of the card that a span links to, with the span's own note. @param {HTMLElement} link */
-function cardOf(link) {
-  const card = /** @type {HTMLElement} */ (find(document, link.dataset.card ?? "").cloneNode(true));
+/**
+ * A copy of a span's card, with the span's own note, as a link to the kernel's entry.
+ * @param {HTMLElement} span @param {boolean} held
+ */
+function cardOf(span, held) {
+  const card = /** @type {HTMLElement} */ (find(document, span.dataset.card ?? "").cloneNode(true));
   card.removeAttribute("id");
-  find(card, "figcaption").append(` ${link.dataset.note}`);
-  return card;
+  for (const shadow of findAll(card, ".shadow")) delete shadow.dataset.basis; // its pixels would want the tooltip
+  const entry = card.querySelector("a");
+  entry?.remove();
+  find(card, "figcaption").append(` ${span.dataset.note} `, element("u", {}, held ? "Open its entry" : "Click to keep this open"));
+  const href = entry?.href ?? span.dataset.card;
+  return element("a", { href, onclick: () => setTimeout(hideTip) }, card);
 }
 
 /** The table holds every step; the stage above it shows one. @param {HTMLElement} root */
@@ -81,8 +84,8 @@ function startDream(root) {
   const buttons = findAll(root, "[data-move]");
   const target = (/** @type {HTMLElement} */ button) => slider.valueAsNumber + Number(button.dataset.move);
 
-  /** @param {number} frame */
-  function show(frame) {
+  const widget = new Widget(root, () => {
+    const frame = readIndex(root.id, rows.length) ?? 0;
     const [step, text, vectors, words] = rows[frame].children;
     const scores = `Step ${step.textContent}: the vectors score ${vectors.textContent}, these words ${words.textContent}.`;
     const sentence = element("p", { dir: "auto" }, ...text.cloneNode(true).childNodes);
@@ -90,19 +93,12 @@ function startDream(root) {
     slider.valueAsNumber = frame;
     slider.ariaValueText = `Step ${step.textContent}`;
     rows.forEach((row, at) => (row.ariaCurrent = at === frame ? "step" : null));
-    // A disabled button would drop the keyboard's focus.
     for (const button of buttons) button.ariaDisabled = `${!rows[target(button)]}`;
-  }
+  });
 
   /** @param {number} frame */
-  function go(frame) {
-    if (!rows[frame]) return;
-    show(frame);
-    writeState({ [root.id]: frame || null }, { anchor: root.id });
-  }
-
+  const go = (frame) => rows[frame] && widget.set({ [root.id]: frame || null }, { replace: true, anchor: root.id });
   slider.addEventListener("input", () => go(slider.valueAsNumber));
   for (const button of buttons) button.addEventListener("click", () => go(target(button)));
   rows.forEach((row, frame) => row.addEventListener("click", () => go(frame)));
-  followState(root, () => show(readIndex(root.id, rows.length) ?? 0));
 }

@@ -2,12 +2,12 @@
 
 import { largest } from "./arithmetic.js";
 import { load } from "./data.js";
-import { choose, chosen, element, find, findAll, keepLinksInPage, redrawing, signed } from "./dom.js";
+import { choose, chosen, element, find, findAll, signed } from "./dom.js";
 import { hidden } from "./explicit.js";
 import { drawHistogram } from "./histogram.js";
 import { gist, pixelBar, pixelTitle, summaries, wordUrl } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
-import { followState, readIndex, readState, writeState } from "./state.js";
+import { readIndex, readState, Widget, writeState } from "./state.js";
 
 /**
  * @typedef {string | string[]} Text in pieces if it holds explicit words, which are every second
@@ -25,19 +25,23 @@ export function start(root) {
   function readPage() {
     const panel = panels.find((other) => other.dataset.panel === readState("basis")) ?? panels[0];
     const map = shadowOf(find(panel, ".shadow"));
-    return { panel, map, basis: map.basis, pixel: readIndex("pixel", map.values.length) ?? largest(map.values, 1)[0] };
+    const pixel = readState("pixel") === null ? largest(map.values, 1)[0] : readIndex("pixel", map.values.length);
+    return { panel, map, basis: map.basis, pixel };
   }
 
-  const redraw = redrawing(root, async () => {
+  async function draw() {
     const { panel, map, basis, pixel } = readPage();
-    const [about, views] = await Promise.all([summaries(basis), load(`explore/${basis}/${Math.floor(pixel / perFile)}.json`)]);
-    /** @type {View} */
-    const view = views[pixel % perFile];
     choose(bases, basis);
     for (const other of panels) other.hidden = other !== panel;
+    const about = await summaries(basis);
     if (menu.dataset.basis !== basis) menu.replaceChildren(...about.map((summary, at) => new Option(`${at}: ${gist(summary)}`)));
     menu.dataset.basis = basis;
+    menu.selectedIndex = -1;
+    if ((readState("basis") ?? basis) !== basis) throw new Error(`This report has no pixels of the kind “${readState("basis")}”. Choose one here.`);
+    if (pixel === null) throw new Error(`There is no pixel “${readState("pixel")}”: these run from 0 to ${about.length - 1}. Choose one here.`);
     menu.selectedIndex = pixel;
+    /** @type {View} */
+    const view = (await load(`explore/${basis}/${Math.floor(pixel / perFile)}.json`))[pixel % perFile];
 
     find(panel, ".pixel-title").textContent = pixelTitle(basis, pixel) + (view.name ? `: ${view.name}` : "");
     await map.outline([pixel], "edited");
@@ -52,27 +56,20 @@ export function start(root) {
     const partners = view.partners.map((other, at) => pixelBar(basis, other, gist(about[other]), view.ties[at], 1));
     find(panel, ".partners").replaceChildren(...partners);
     find(panel, ".usual").textContent = view.usual_tie.toFixed(2);
-  });
-
-  /** @param {string} basis @param {number | null} pixel */
-  function open(basis, pixel) {
-    writeState({ basis, pixel }, { push: true });
-    redraw();
   }
 
-  for (const map of findAll(root, ".shadow").map(shadowOf)) {
-    map.tool = { hint: "Click to choose", apply: (pixel) => open(map.basis, pixel) };
-  }
+  const widget = new Widget(root, draw);
   for (const button of findAll(root, "button[data-step]")) {
-    button.addEventListener("click", () => {
-      const { basis, pixel, map } = readPage();
-      open(basis, (pixel + Number(button.dataset.step) + map.values.length) % map.values.length);
-    });
+    button.addEventListener("click", () =>
+      widget.act(() => {
+        const { basis, pixel, map } = readPage();
+        const count = map.values.length;
+        writeState({ basis, pixel: pixel === null ? 0 : (pixel + Number(button.dataset.step) + count) % count });
+      }),
+    );
   }
-  bases.addEventListener("change", () => open(chosen(bases), null));
-  menu.addEventListener("change", () => open(readPage().basis, menu.selectedIndex));
-  keepLinksInPage(root, redraw);
-  followState(root, redraw);
+  bases.addEventListener("change", () => widget.set({ basis: chosen(bases), pixel: null }));
+  menu.addEventListener("change", () => widget.set({ basis: readPage().basis, pixel: menu.selectedIndex }));
 }
 
 /** @param {Ranked} entry @param {string} basis */

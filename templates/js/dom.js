@@ -54,39 +54,3 @@ export function bar(label, share, value) {
   row.classList.toggle("negative", share < 0);
   return row;
 }
-
-/**
- * Wraps `draw` so that calls never overlap, the last one always runs, and a failure is shown.
- * `root` is marked busy meanwhile.
- * @param {HTMLElement} root @param {() => Promise<void>} draw
- */
-export function redrawing(root, draw) {
-  const problem = find(root, ".problem");
-  let stale = false;
-  return async () => {
-    stale = true;
-    if (root.ariaBusy === "true") return;
-    root.ariaBusy = "true";
-    while (stale && root.isConnected) {
-      stale = false;
-      problem.textContent = "";
-      await draw().catch((error) => (problem.textContent = error.message));
-    }
-    root.ariaBusy = "false";
-  };
-}
-
-/**
- * Follow plain clicks on links to this same page without leaving it.
- * @param {HTMLElement} root @param {() => void} arrive
- */
-export function keepLinksInPage(root, arrive) {
-  root.addEventListener("click", (event) => {
-    const link = event.target instanceof Element ? event.target.closest("a") : null;
-    if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    history.pushState(null, "", link.href);
-    arrive();
-  });
-}

@@ -2,25 +2,31 @@
 
 /** @typedef {{tool: string, pixels: number[], onAxes?: boolean}} Edit */
 
-const EDIT = /^(?:(zero|invert)-(a?)(\d+)|(swap)-(a?)(\d+)-(\d+))$/;
+const EDIT = /^(?:(zero|invert|copy)-(a?)(\d+)|(swap)-(a?)(\d+)-(\d+))$/;
 
 /** @param {Edit[]} edits */
 export function formatEdits(edits) {
   return edits.map(({ tool, pixels, onAxes }) => `${tool}-${onAxes ? "a" : ""}${pixels.join("-")}`).join("_");
 }
 
+/** @param {Edit[]} edits */
+export function describeEdits(edits) {
+  return edits.map(({ tool, pixels, onAxes }) => `${tool} ${onAxes ? "axis " : ""}${pixels.join(" and ")}`).join(", ");
+}
+
 /**
- * Leaves out edits that are mistyped or name no pixel.
- * @param {string | null} text @param {number} dimensions @param {number} axes
- * @returns {Edit[]}
+ * Edits that are mistyped or name no pixel are left out, each with a problem that says so.
+ * @param {string | null} text @param {string[]} tools @param {number} dimensions
  */
-export function parseEdits(text, dimensions, axes) {
-  return (text ?? "").split("_").flatMap((part) => {
+export function parseEdits(text, tools, dimensions, axes = 0) {
+  const [edits, problems] = [/** @type {Edit[]} */ ([]), /** @type {Error[]} */ ([])];
+  for (const part of (text ?? "").split("_").filter(Boolean)) {
     const [, tool, axis, ...numbers] = EDIT.exec(part)?.filter((group) => group !== undefined) ?? [];
     const pixels = numbers.map(Number);
-    const known = tool && pixels.every((pixel) => pixel < (axis ? axes : dimensions));
-    return known ? [{ tool, pixels, onAxes: Boolean(axis) }] : [];
-  });
+    if (tools.includes(tool) && pixels.every((pixel) => pixel < (axis ? axes : dimensions))) edits.push({ tool, pixels, onAxes: Boolean(axis) });
+    else problems.push(new Error(`The link's edit “${part}” does not fit this picture, so it is left out.`));
+  }
+  return { edits, problems };
 }
 
 /** The edits with one more; or with one fewer, if it repeats the pixel's last. @param {Edit[]} edits @param {Edit} edit */
@@ -30,10 +36,10 @@ export function toggleEdit(edits, edit) {
   return repeats ? edits.filter((old) => old !== last) : [...edits, edit];
 }
 
-/** @param {Float64Array} values @param {Edit} edit */
-export function applyEdit(values, { tool, pixels: [first, second] }) {
+/** @param {Float64Array} values @param {Edit} edit @param {Float64Array} source of a copy */
+export function applyEdit(values, { tool, pixels: [first, second] }, source = values) {
   const edited = values.slice();
   if (tool === "swap") [edited[first], edited[second]] = [values[second], values[first]];
-  else edited[first] = tool === "zero" ? 0 : -values[first];
+  else edited[first] = { zero: 0, invert: -values[first] }[tool] ?? source[first];
   return edited;
 }

@@ -1,9 +1,14 @@
 // Brings each page to life. A widget's code is fetched only by the pages that hold it.
 
-import { findAll } from "./dom.js";
+import { element, findAll } from "./dom.js";
 import { watchHiddenWords } from "./explicit.js";
-import { clearPointer, PICTURES, watchPointer } from "./pointer.js";
+import { Problem, say } from "./message.js";
+import { PICTURES, watchPointer } from "./pointer.js";
+import { watchSearch } from "./search.js";
 import { makeFocusable } from "./shadow.js";
+import { watchState } from "./state.js";
+import { fitTables } from "./tables.js";
+import { hideTip, watchTooltip } from "./tooltip.js";
 
 const WIDGETS = {
   "[data-playground]": () => import("./playground.js"),
@@ -12,26 +17,35 @@ const WIDGETS = {
   "[data-dimensions]": () => import("./dimensions.js"),
   "[data-convolution]": () => import("./convolution.js"),
 };
+let pages = 0;
 
 function startPage() {
-  clearPointer();
+  hideTip();
   findAll(document, PICTURES).forEach(makeFocusable);
-  for (const table of findAll(document, ".md-typeset__scrollwrap")) {
-    if (table.scrollWidth > table.clientWidth) table.tabIndex = 0; // so that keys can scroll it
-  }
+  fitTables();
+  // The link that had the focus went with the last page.
+  const [title] = findAll(document, "article h1");
+  if (pages++ && title && !location.hash) Object.assign(title, { tabIndex: -1 }).focus({ preventScroll: true });
   for (const [selector, fetchCode] of Object.entries(WIDGETS)) {
-    if (!document.querySelector(selector)) continue;
-    fetchCode().then((widget) => {
-      for (const root of findAll(document, `${selector}:not(.started)`)) {
-        root.classList.add("started"); // shows its controls
-        widget.start(root);
-      }
-    });
+    for (const root of findAll(document, `${selector}:not(.started)`)) fetchCode().then((code) => start(root, code), () => fail(root));
   }
 }
 
-watchPointer();
-watchHiddenWords();
+/** @param {HTMLElement} root @param {{start(root: HTMLElement): void}} code */
+function start(root, code) {
+  if (!root.isConnected || root.matches(".started")) return;
+  root.classList.add("started"); // shows its controls
+  code.start(root);
+}
+
+/** @param {HTMLElement} root */
+function fail(root) {
+  const place = root.insertBefore(element("div"), root.firstChild);
+  root.classList.add("undrawn");
+  say(root, [new Problem("Could not load this figure's script. Check your connection, then reload the page.", { place })]);
+}
+
+for (const watch of [watchTooltip, watchPointer, watchHiddenWords, watchState, watchSearch]) watch();
 // With instant navigation, pages change without a load; the theme announces each one.
 const { document$ } = /** @type {{document$?: {subscribe(next: () => void): void}}} */ (globalThis);
 if (document$) document$.subscribe(startPage);

@@ -2,38 +2,52 @@
 
 import { bar, element, find } from "./dom.js";
 import { hidden } from "./explicit.js";
+import { Problem } from "./message.js";
 import { wordUrl } from "./pixels.js";
 import { loadSearch } from "./vectors.js";
 import { loadIndex } from "./vocabulary.js";
 
-/** @typedef {{entry: import("./vocabulary.js").Entry, original: Float64Array, vector: Float64Array}} Subject */
+const WANTED = `shadows-vectors ${import.meta.url}`;
+/** It outlasts the page, so that Back finds it. @type {import("./vectors.js").Search | undefined} */
+let search;
+
+/** Whether the reader has asked for the vectors in this tab. @param {boolean} asking */
+function wanted(asking) {
+  try {
+    if (asking) sessionStorage.setItem(WANTED, "yes");
+    return Boolean(sessionStorage.getItem(WANTED));
+  } catch {
+    return asking; // storage is turned off
+  }
+}
 
 export class Nearest {
   /** @param {HTMLElement} root @param {() => void} redraw */
   constructor(root, redraw) {
     this.root = root;
     this.redraw = redraw;
-    this.wanted = false;
+    this.wanted = wanted(false);
     this.loading = false;
-    /** @type {import("./vectors.js").Search | null} */
-    this.search = null;
+    /** Of the last try to load the vectors. @type {Problem[]} */
+    this.problems = [];
     /** The unedited word's list, kept so that an edit costs one search. */
-    this.before = { row: -1, list: /** @type {import("./vocabulary.js").Neighbour[]} */ ([]) };
-    find(root, "[data-action=search]").addEventListener("click", () => {
-      this.wanted = true;
-      redraw();
-    });
+    this.before = { label: "", list: /** @type {import("./vocabulary.js").Neighbour[] | undefined} */ (undefined) };
+    find(root, "[data-action=search]").addEventListener("click", () => (this.want(), redraw()));
   }
 
-  /** @param {Subject} subject @param {string} basis */
-  async show({ entry, original, vector }, basis) {
+  want() {
+    this.wanted = wanted(true);
+    this.problems = [];
+  }
+
+  /** @param {import("./sums.js").Sum} sum @param {Float64Array} vector after the edits @param {string} basis */
+  async show({ label, vector: original, ownRows }, vector, basis) {
     const index = await loadIndex();
-    if (this.before.row !== entry.row) {
-      const list = entry.word === index.opening ? index.nearest : this.search?.(original, entry.row);
-      if (list) this.before = { row: entry.row, list };
+    if (this.before.label !== label || !this.before.list) {
+      this.before = { label, list: label === index.opening ? index.nearest : search?.(original, ownRows) };
     }
-    const before = this.before.row === entry.row ? this.before.list : null;
-    const list = vector === original ? before : this.search?.(vector, entry.row);
+    const before = this.before.list;
+    const list = vector === original ? before : search?.(vector, ownRows);
     if (!list && this.wanted && !this.loading) this.load();
     find(this.root, "[data-action=search]").hidden = Boolean(list) || this.loading;
     find(this.root, ".download-note").hidden = Boolean(list);
@@ -43,11 +57,11 @@ export class Nearest {
       const item = bar(explicit ? hidden(word, link) : link, cosine, cosine.toFixed(2));
       const earlier = before?.findIndex((old) => old.word === word) ?? rank;
       const move = earlier < 0 ? "new" : `${earlier > rank ? "↑" : "↓"}${Math.abs(earlier - rank)}`;
-      if (earlier !== rank) item.firstElementChild?.append(element("small", {}, move));
+      if (earlier !== rank) item.firstElementChild?.append(" ", element("small", {}, move));
       return item;
     });
-    const content = list?.length === 0 ? element("p", {}, "None: every pixel is zero.") : element("ol", { className: "bars" }, ...items);
-    find(this.root, ".nearest").replaceChildren(content);
+    const none = vector.some(Boolean) ? "None: there is no other word." : "None: every pixel is zero.";
+    find(this.root, ".nearest").replaceChildren(list?.length === 0 ? element("p", {}, none) : element("ol", { className: "bars" }, ...items));
   }
 
   async load() {
@@ -55,13 +69,13 @@ export class Nearest {
     this.loading = true;
     Object.assign(progress, { hidden: false, value: 0 });
     try {
-      this.search = await loadSearch((share) => (progress.value = share));
-      this.redraw();
+      search = await loadSearch((share) => (progress.value = share));
     } catch (error) {
-      find(this.root, ".problem").textContent = /** @type {Error} */ (error).message;
-      find(this.root, "[data-action=search]").hidden = false;
+      this.problems = [new Problem(/** @type {Error} */ (error).message, { place: find(this.root, ".fetch") })];
+      this.wanted = false;
     }
     this.loading = false;
     progress.hidden = true;
+    this.redraw();
   }
 }

@@ -1,23 +1,26 @@
 // Pointing at any shadow's pixels with a mouse, a finger or the keyboard.
 
 import { element, findAll, signed } from "./dom.js";
+import { say } from "./message.js";
 import { listed, pixelTitle, pixelUrl, summaries } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
+import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {{shadow: import("./shadow.js").Shadow, pixel: number}} Place */
 
 export const PICTURES = ".shadow[data-basis] .shadow-picture";
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** A finger cannot find a small pixel twice, so a second tap this near the first means the same. */
+const TAP_SLOP = 12;
 
-const tooltip = element("div", { className: "pixel-tip", role: "status", hidden: true });
 /** @type {Place | null} */
 let current = null;
 let touching = false;
+let lastTap = { x: 0, y: 0 };
 let queue = Promise.resolve();
 
 export function watchPointer() {
-  document.body.append(tooltip);
   on("pointerdown", (event) => void (touching = event.pointerType === "touch"));
   on("pointermove", async (event) => {
     if (event.pointerType === "touch") return;
@@ -26,10 +29,14 @@ export function watchPointer() {
     if (!same(place, current)) await point(place);
   });
   on("click", async (event) => {
+    if (!shadowAt(event)) return;
     const place = await placeAt(event);
-    const firstTap = touching && !same(place, current) && !place?.shadow.tool;
-    if (place && !firstTap) activate(place);
+    const near = current?.shadow === shadowAt(event) && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) <= TAP_SLOP;
+    // A tap on the picture never edits: the tooltip's button does.
+    if (touching && current && !current.shadow.tool && (near || same(place, current))) return open(current);
+    lastTap = event;
     await point(place);
+    if (place && !touching) activate(place);
   });
   on("focusin", async (event) => {
     const shadow = shadowAt(event);
@@ -38,7 +45,7 @@ export function watchPointer() {
     await point({ shadow, pixel: sizes.indexOf(Math.max(...sizes)) });
   });
   on("focusout", async (event) => {
-    if (shadowAt(event) === current?.shadow) await point(null);
+    if (!touching && shadowAt(event) === current?.shadow) await point(null);
   });
   document.addEventListener("keydown", (event) => {
     const ours = event.key in ARROWS || event.key === "Enter" || event.key === " ";
@@ -48,21 +55,25 @@ export function watchPointer() {
   document.addEventListener("redrawn", () => enqueue(() => point(current)));
 }
 
-export function clearPointer() {
-  enqueue(() => point(null));
-}
-
 /**
  * @template {keyof DocumentEventMap} Type
  * @param {Type} type @param {(event: DocumentEventMap[Type]) => Promise<void> | void} handle
  */
 function on(type, handle) {
-  document.addEventListener(type, (event) => enqueue(() => handle(event)));
+  document.addEventListener(type, (event) => enqueue(() => handle(event), shadowAt(event)));
 }
 
-/** Events keep their order while a layout loads. @param {() => Promise<void> | void} job */
-function enqueue(job) {
-  queue = queue.then(job).catch(console.warn);
+/**
+ * Events keep their order while a layout loads.
+ * @param {() => Promise<void> | void} job @param {Place["shadow"] | null} [shadow] that it concerns
+ */
+function enqueue(job, shadow = current?.shadow) {
+  queue = queue.then(job).catch((error) => void (shadow && say(figureOf(shadow), [error])));
+}
+
+/** @param {Place["shadow"]} shadow */
+function figureOf({ root }) {
+  return root.closest(".widget") ?? root.closest("figure") ?? root;
 }
 
 /** @param {Event} event */
@@ -91,7 +102,6 @@ async function placeAt(event) {
 /** @param {KeyboardEvent} event */
 async function press(event) {
   const shadow = shadowAt(event);
-  if (event.key === "Escape") return point(null);
   if (!shadow) return;
   touching = false;
   const place = current?.shadow === shadow ? current : null;
@@ -105,56 +115,65 @@ async function press(event) {
 }
 
 /** @param {Place} place */
-function activate({ shadow, pixel }) {
-  if (shadow.tool) shadow.tool.apply(pixel);
-  else if (shadow.views && !shadow.root.closest("a, summary")) {
-    // A real link, so that the theme's instant navigation sees it.
-    const link = element("a", { href: pixelUrl(shadow.views, pixel) });
-    shadow.root.append(link);
-    link.click();
-    link.remove();
-  }
+function activate(place) {
+  if (place.shadow.tool) place.shadow.tool.apply(place.pixel);
+  else open(place);
+}
+
+/** @param {Place} place */
+function open({ shadow, pixel }) {
+  if (!shadow.views || shadow.root.closest("a, summary")) return;
+  // A real link, so that the theme's instant navigation sees it.
+  const link = shadow.root.appendChild(element("a", { href: pixelUrl(shadow.views, pixel) }));
+  link.click();
+  link.remove();
+}
+
+function unmark() {
+  current = null;
+  for (const old of findAll(document, ".mark.cursor, .pixel-value")) old.remove();
 }
 
 /** Mark a pixel in every shadow that shares it, and describe it. @param {Place | null} place */
 async function point(place) {
-  current = place?.shadow.root.isConnected ? place : null;
-  for (const old of findAll(document, ".mark.cursor, .pixel-value")) old.remove();
-  tooltip.hidden = !current;
-  if (!current) return;
-  const { shadow, pixel } = current;
+  if (!place?.shadow.root.isConnected) return hideTip(unmark);
+  const { shadow, pixel } = place;
   const raw = ["raw", "barcode", "som"];
   const bases = raw.includes(shadow.basis) ? raw : [shadow.basis];
-  const group = shadow.root.closest("[data-words]") ?? shadow.root.closest("figure") ?? shadow.root;
-  for (const other of findAll(group, PICTURES).map(shadowOf)) {
+  const figure = figureOf(shadow);
+  unmark();
+  for (const other of findAll(figure, PICTURES).map(shadowOf)) {
     if (!bases.includes(other.basis)) continue;
     await other.outline([pixel], "cursor");
     if (other !== shadow) other.root.append(element("span", { className: "pixel-value" }, signed(other.values[pixel])));
   }
-  describe(current);
-  if (shadow.views) {
-    summaries(shadow.views).then((all) => current && same(current, place) && describe(current, all[pixel]), console.warn);
-  }
+  current = place;
+  describe(place);
+  if (!figure.matches(".widget")) say(figure, []);
+  if (!shadow.views) return;
+  // The value shows at once, and the words when they have come.
+  summaries(shadow.views).then(
+    (all) => current === place && describe(place, all[pixel]),
+    (error) => say(figure, [error]),
+  );
 }
 
 /** @param {Place} place @param {import("./pixels.js").Summary} [summary] */
 function describe({ shadow, pixel }, summary) {
+  const { basis, tool, views, picture } = shadow;
   const value = element("span", { className: "value" }, signed(shadow.values[pixel]));
-  tooltip.replaceChildren(element("div", {}, element("b", {}, pixelTitle(shadow.basis, pixel)), " ", value));
-  const verb = shadow.basis === "tagger" ? " favours" : "";
-  if (summary?.name) tooltip.append(element("div", { className: "name" }, summary.name));
+  /** @type {HTMLElement[]} */
+  const lines = [element("div", {}, element("b", {}, pixelTitle(basis, pixel)), " ", value)];
+  if (summary?.name) lines.push(element("div", { className: "name" }, summary.name));
   for (const end of summary ? /** @type {const} */ (["high", "low"]) : []) {
-    tooltip.append(element("div", { className: end }, `${end}${verb}: ${listed(summary?.[end] ?? [])}`));
+    lines.push(element("div", { className: end }, `${end}${basis === "tagger" ? " favours" : ""}: ${listed(summary?.[end] ?? [])}`));
   }
-  const hint = shadow.tool?.hint ?? (shadow.views && (touching ? "Tap again to open" : "Click to open"));
-  if (hint) tooltip.append(element("small", {}, hint));
-
-  const mark = shadow.picture.querySelector(".cursor")?.getBoundingClientRect();
-  if (!mark) return;
+  const hint = touching ? views && "Tap here to open" : tool ? `Click to ${tool.verb}` : views && "Click to open";
+  if (hint) lines.push(element("small", {}, hint));
+  const content = views && touching ? [element("a", { href: pixelUrl(views, pixel) }, ...lines)] : lines;
+  if (tool && touching) content.push(element("button", { onclick: () => (hideTip(), tool.apply(pixel)) }, tool.verb));
+  const anchors = [...(touching ? [picture] : []), ...findAll(picture, ".cursor")]; // leaves the picture free for the next tap
   // Beside a picture that is being edited lie the results, so the tooltip keeps off them.
-  const limit = shadow.tool ? shadow.picture.getBoundingClientRect().right : document.documentElement.clientWidth - 8;
-  const left = Math.min(mark.right + 8, limit - tooltip.offsetWidth);
-  const below = mark.bottom + tooltip.offsetHeight + 20 < innerHeight;
-  tooltip.style.left = `${scrollX + Math.max(8, left)}px`;
-  tooltip.style.top = `${scrollY + (below ? mark.bottom + 12 : mark.top - tooltip.offsetHeight - 12)}px`;
+  const within = tool ? picture : undefined;
+  showTip({ kind: "pixel-tip", content, anchors, within, source: PICTURES, held: touching, closed: unmark });
 }

@@ -35,8 +35,8 @@ export class Shadow {
     /** @type {ArrayLike<number>} */
     this.values = Float64Array.from(new Int16Array(decode(values)), (code) => code * Number(step));
     /**
-     * What a click does instead of opening the pixel's dimension.
-     * @type {{hint: string, apply: (pixel: number) => void} | null}
+     * What a click does instead of opening the pixel's view. `verb` is such as "invert".
+     * @type {{verb: string, apply: (pixel: number) => void} | null}
      */
     this.tool = null;
   }
@@ -61,9 +61,8 @@ export class Shadow {
     const title = find(this.root, ".shadow-label");
     if (label !== undefined) title.replaceChildren(element("bdi", {}, label));
     const ariaLabel = `${title.textContent}. Strongest pixel: ${strongest} at ${signed(values[strongest])}`;
-    const canvas = element("canvas", { width, height, role: "img", ariaLabel });
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
-    find(this.picture, "img, canvas").replaceWith(canvas);
+    this.picture.querySelector("img")?.replaceWith(element("canvas", { width, height, role: "img" }));
+    Object.assign(find(this.picture, "canvas", HTMLCanvasElement), { ariaLabel }).getContext("2d")?.putImageData(image, 0, 0);
     this.values = values;
     this.picture.dispatchEvent(new Event("redrawn", { bubbles: true }));
   }

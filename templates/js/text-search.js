@@ -1,6 +1,7 @@
 // The published texts, in the table's order and in small files. Only a search needs them all.
 
 import { load } from "./data.js";
+import { fold } from "./spelling.js";
 
 /**
  * `number` is its row in the user's table, and `row` that of its vector. Every second piece is explicit.
@@ -37,12 +38,6 @@ export async function textNumbered(number) {
   return text;
 }
 
-/** Without letter case, accents, or differences of Unicode form and spacing. @param {string} text */
-function fold(text) {
-  const plain = text.replaceAll("…", " ").normalize("NFKD").toUpperCase().toLowerCase();
-  return plain.replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g, "").replaceAll("’", "'").replaceAll("ς", "σ").replace(/\s+/g, " ").trim();
-}
-
 /**
  * The texts that hold every typed word, even inside another, so that no script needs spaces.
  * The text as typed comes first, then whole words, then the starts of words.
@@ -57,7 +52,7 @@ export async function findTexts(typed, progress) {
     }
     all = loaded.flat().map((text) => ({ text, folded: fold(text.pieces.join("")) }));
   }
-  const phrase = fold(typed);
+  const phrase = fold(typed.replaceAll("…", " ")); // a link may hold a text's start
   const words = phrase.split(" ");
   const escaped = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const [start, end] = ["(?<![\\p{L}\\p{N}])", "(?![\\p{L}\\p{N}])"];

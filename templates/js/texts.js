@@ -2,12 +2,12 @@
 
 import { cosine, dot, largest } from "./arithmetic.js";
 import { load } from "./data.js";
-import { bar, element, find, findAll, keepLinksInPage, redrawing } from "./dom.js";
+import { bar, element, find, findAll } from "./dom.js";
 import { hidden } from "./explicit.js";
 import { showMoved } from "./moved.js";
 import { pixelBar, summaries } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
-import { followState, readState, writeState } from "./state.js";
+import { readState, Widget } from "./state.js";
 import { excerpt, findTexts, textAt, textNumbered } from "./text-search.js";
 import { inBasis, loadRowSearch, vectorOf } from "./vectors.js";
 
@@ -59,8 +59,6 @@ export function start(root) {
   const [card, pair] = [find(root, ".card"), find(root, ".pair")];
   /** @type {import("./vectors.js").RowSearch | undefined} */
   let search;
-  /** The part of the page that the reader's last click asked for. @type {HTMLElement | null} */
-  let wanted = null;
 
   /** @template Result @param {(report: (share: number) => void) => Promise<Result>} job */
   function withProgress(job) {
@@ -68,7 +66,7 @@ export function start(root) {
     return job((share) => (progress.value = share)).finally(() => (progress.hidden = true));
   }
 
-  const redraw = redrawing(root, async () => {
+  const widget = new Widget(root, async () => {
     const [index, number, other] = [await load("explore/index.json"), readState("text"), readState("with")];
     const text = await (number === null ? textAt(index.opening) : textNumbered(number)).catch(async (error) => {
       card.hidden = pair.hidden = true; // no other text may pass for the one that is not there
@@ -79,7 +77,7 @@ export function start(root) {
     await showSubject(subject);
     await showMoved(root, text.pieces.join(""));
     await showMatches(text);
-    reveal(card);
+    card.hidden = false;
     if (pair.dataset.rows !== `${number} ${other}`) pair.hidden = true;
     /** @type {(Text & {cosine: number})[]} */
     const nearest = text.row === index.opening ? index.nearest : await nearestTo(subject);
@@ -93,17 +91,10 @@ export function start(root) {
     const second = await (other === null ? textAt(nearest[0].row) : textNumbered(other));
     await showPair(subject, await subjectOf(second), index.axisSpread);
     pair.dataset.rows = `${number} ${other}`;
-    reveal(pair);
+    find(card, ".quoted").toggleAttribute("data-title", other === null && number !== null);
+    find(pair, ".pixel-title").toggleAttribute("data-title", other !== null);
+    pair.hidden = false;
   });
-
-  /** @param {HTMLElement} part */
-  function reveal(part) {
-    part.hidden = false;
-    if (part !== wanted) return;
-    part.focus({ preventScroll: true });
-    part.scrollIntoView({ block: "start" });
-    wanted = null;
-  }
 
   /** @param {Text} open */
   async function showMatches(open) {
@@ -168,15 +159,9 @@ export function start(root) {
 
   find(root, "form").addEventListener("submit", (event) => {
     event.preventDefault();
-    writeState({ word: box.value.trim() }, { push: true });
-    redraw();
+    widget.set({ word: box.value.trim() });
   });
-  keepLinksInPage(root, () => {
-    wanted = readState("with") === null ? card : pair;
-    redraw();
-  });
-  followState(root, () => {
-    box.value = readState("word") ?? "";
-    redraw();
-  });
+  const restoreBox = () => (box.value = readState("word") ?? "");
+  root.addEventListener("moved", restoreBox);
+  restoreBox();
 }

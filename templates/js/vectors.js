@@ -3,10 +3,10 @@
 import { add, dot, largest, multiply } from "./arithmetic.js";
 import { load } from "./data.js";
 import { applyEdit } from "./edits.js";
-import { entriesByRow, loadIndex } from "./vocabulary.js";
+import { allEntries, loadIndex } from "./vocabulary.js";
 
-/** @typedef {(vector: Float64Array, ownRow: number) => import("./vocabulary.js").Neighbour[]} Search */
-/** @typedef {(vector: Float64Array, ownRow: number) => {row: number, cosine: number}[]} RowSearch */
+/** @typedef {(vector: Float64Array, ownRows: number | number[]) => import("./vocabulary.js").Neighbour[]} Search */
+/** @typedef {(vector: Float64Array, ownRows: number | number[]) => {row: number, cosine: number}[]} RowSearch */
 
 /** @param {number} file */
 async function shard(file) {
@@ -54,8 +54,9 @@ export async function edited(vector, edits) {
 
 /** @param {(share: number) => void} progress @returns {Promise<Search>} */
 export async function loadSearch(progress) {
-  const [entries, search] = await Promise.all([entriesByRow(), loadRowSearch(progress)]);
-  return (vector, ownRow) => search(vector, ownRow).map(({ row, cosine }) => ({ ...entries[row], cosine }));
+  const [entries, search] = await Promise.all([allEntries(), loadRowSearch(progress)]);
+  const byRow = entries.filter(({ alias }) => !alias).sort((first, second) => first.row - second.row);
+  return (vector, ownRows) => search(vector, ownRows).map(({ row, cosine }) => ({ ...byRow[row], cosine }));
 }
 
 /**
@@ -69,13 +70,13 @@ export async function loadRowSearch(progress) {
   const loading = Array.from({ length }, (_, file) => shard(file).finally(() => progress(++done / length)));
   const shards = await Promise.all(loading);
   const cosines = new Float32Array(count);
-  return (vector, ownRow) => {
+  return (vector, ownRows) => {
     const size = Math.sqrt(dot(vector, vector));
     if (!size) return [];
     const query = vector.map((value, i) => (value * spread[i]) / size);
     const shared = dot(vector, mean) / size;
     shards.forEach((part, file) => score(part, query, shared, cosines.subarray(file * rowsPerFile)));
-    cosines[ownRow] = -Infinity;
+    for (const row of [ownRows].flat()) cosines[row] = -Infinity;
     return largest(cosines, neighbours).map((row) => ({ row, cosine: cosines[row] }));
   };
 }

@@ -1,57 +1,41 @@
-// The Words page: look up a word, edit its pixels, and compare it with others.
+// The Words page: look up a word or a sum of words, edit its pixels, and compare it with others.
 
 import { add, cosine, largest } from "./arithmetic.js";
 import { completeWords } from "./completion.js";
-import { choose, chosen, element, find, findAll, keepLinksInPage, redrawing, signed } from "./dom.js";
-import { formatEdits, parseEdits, toggleEdit } from "./edits.js";
+import { choose, chosen, element, find, findAll, signed } from "./dom.js";
+import { describeEdits, formatEdits, parseEdits, toggleEdit } from "./edits.js";
+import { Problem } from "./message.js";
 import { Nearest } from "./nearest.js";
 import { savePicture } from "./picture.js";
 import { gist, pixelBar, summaries } from "./pixels.js";
 import { makeFocusable, shadowOf } from "./shadow.js";
-import { followState, readList, readState, writeState } from "./state.js";
-import { edited, inBasis, vectorOf } from "./vectors.js";
-import { loadIndex, lookUp, suggest } from "./vocabulary.js";
+import { readList, readState, Widget, writeState } from "./state.js";
+import { readTerms, sumOf, writeTerms } from "./sums.js";
+import { edited, inBasis } from "./vectors.js";
+import { loadIndex, nearSpellings } from "./vocabulary.js";
 
 const STRONGEST = 4;
-const MOST_COMPARED = 8;
+const MOST_COMPARED = 24; // so that the saved picture fits in a canvas
 
-/** The URL is the only copy of the state. */
 async function readPage() {
   const { opening, mean, axes } = await loadIndex();
   return {
-    word: readState("word") ?? opening,
-    others: readList("with").slice(-MOST_COMPARED),
+    word: readState("word") || opening,
+    others: [...new Set(readList("with").filter(Boolean))],
     basis: readState("basis") === "axes" ? "axes" : "raw",
-    edits: parseEdits(readState("edits"), mean.length, axes),
+    ...parseEdits(readState("edits"), ["swap", "invert", "zero"], mean.length, axes),
   };
-}
-
-/** @param {string} word */
-async function entryOf(word) {
-  const entry = await lookUp(word);
-  if (entry) return entry;
-  const near = await suggest(word);
-  throw new Error(`“${word}” is not among the explorer's words.${near.length ? ` Try ${near.join(", ")}.` : ""}`);
-}
-
-/** @param {import("./edits.js").Edit[]} edits */
-function describe(edits) {
-  return edits.map(({ tool, pixels, onAxes }) => `${tool} ${onAxes ? "axis " : ""}${pixels.join(" and ")}`).join(", ");
-}
-
-/** @param {import("./vocabulary.js").Entry} entry */
-function sharing({ word, alias, owner }) {
-  return alias ? `“${word}” shares its vector with ${owner ? `“${owner}”` : "another word"}.` : "";
 }
 
 /** @param {HTMLElement} root */
 export function start(root) {
   const [subject, status, tools] = [find(root, ".subject"), find(root, ".status"), find(root, "[data-switch=tool]")];
-  const bases = find(root, "[data-switch=basis]");
+  const [bases, wordBox, withBox] = [find(root, "[data-switch=basis]"), find(root, "[data-box=word]"), find(root, "[data-box=with]")];
+  const full = new Problem(`${MOST_COMPARED} comparisons are the most. Remove one to add another.`, { place: withBox });
   /** The first pixel of a swap, while the second is being chosen. @type {number | null} */
   let held = null;
-  /** @type {(() => Promise<void>)[]} */
-  const actions = [];
+  const nearest = new Nearest(root, () => widget.redraw());
+  const widget = new Widget(root, draw);
 
   /** A blank shadow and its key. @param {string} basis */
   function blank(basis) {
@@ -60,77 +44,93 @@ export function start(root) {
     return parts;
   }
 
-  const redraw = redrawing(root, async () => {
-    for (const action of actions.splice(0)) await action();
-    const { word, others, basis, edits } = await readPage();
-    const entry = await entryOf(word);
-    const original = await vectorOf(entry.row);
-    const vector = await edited(original, edits);
-    const [values, about] = await Promise.all([inBasis(vector, basis), summaries(basis)]);
-    const title = edits.length ? `${entry.word}, edited` : entry.word;
-    if (!subject.querySelector(`[data-basis=${basis}]`)) subject.replaceChildren(...blank(basis));
+  /**
+   * What was typed in a box or linked to. If a word is missing, its near spellings can be tried instead.
+   * @param {string} typed @param {HTMLElement} place @param {(typed: string) => void} retry
+   */
+  async function read(typed, place, retry) {
+    /** @param {Error} error @returns {never} */
+    const fail = (error) => {
+      throw new Problem(error.message, { place });
+    };
+    const terms = await readTerms(typed).catch(fail);
+    const missing = terms.find(({ entry }) => !entry);
+    if (!missing) return sumOf(terms).catch(fail);
+    const choices = (await nearSpellings(missing.word).catch(() => [])).map((word) => {
+      const onclick = () => retry(writeTerms(terms.map((term) => (term === missing ? { ...term, word } : term))));
+      return element("button", { onclick }, element("bdi", {}, word));
+    });
+    const text = `“${missing.word}” is not among the explorer's words. ${root.dataset.reason}${choices.length ? " Try " : ""}`;
+    throw new Problem(text, { place, choices });
+  }
+
+  async function draw() {
+    const { word, others, basis, edits, problems } = await readPage();
     choose(bases, basis);
+    const sum = await read(word, wordBox, showWord);
+    const vector = await edited(sum.vector, edits);
+    const [values, about] = await Promise.all([inBasis(vector, basis), summaries(basis)]);
+    const title = edits.length ? `${sum.label}, edited` : sum.label;
+    if (!subject.querySelector(`[data-basis=${basis}]`)) subject.replaceChildren(...blank(basis));
+    find(subject, ".shadow-label").dataset.title = "";
 
     const shadow = shadowOf(find(subject, ".shadow"));
     const tool = chosen(tools);
-    const hint = held === null ? `Click to ${tool}` : `Click to swap with ${held}`;
-    shadow.tool = tool === "open" ? null : { hint, apply: (pixel) => act(() => edit(tool, pixel)) };
+    shadow.tool = tool === "open" ? null : { verb: held === null ? tool : `swap with ${held}`, apply: (pixel) => act(() => edit(tool, pixel)) };
     await shadow.show(values, title);
     const marked = edits.filter(({ onAxes }) => onAxes === (basis === "axes")).flatMap(({ pixels }) => pixels);
     await shadow.outline(held === null ? marked : [...marked, held], "edited");
-    const doing = held !== null ? `Now choose the pixel to swap with ${held}.` : edits.length ? `Edits: ${describe(edits)}.` : "";
-    status.textContent = `${sharing(entry)} ${doing}`.trim();
+    const doing = held !== null ? `Now choose the pixel to swap with ${held}.` : edits.length ? `Edits: ${describeEdits(edits)}.` : "";
+    status.textContent = `${sum.note} ${doing}`.trim();
     for (const button of findAll(root, "[data-action=undo], [data-action=reset]")) button.toggleAttribute("disabled", !edits.length);
     const strongest = largest(values.map(Math.abs), STRONGEST);
     const bars = strongest.map((p) => pixelBar(basis, p, gist(about[p], values[p]), values[p], Math.abs(values[strongest[0]])));
     find(root, ".strongest").replaceChildren(...bars);
 
-    await nearest.show({ entry, original, vector }, basis);
-    const compared = await Promise.allSettled(others.map((other) => comparison(other, { title, vector, values }, basis)));
+    await nearest.show(sum, vector, basis);
+    const first = { title, vector, values, marked };
+    const compared = await Promise.allSettled(others.slice(0, MOST_COMPARED).map((other) => comparison(other, first, basis)));
     const rows = compared.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     find(root, ".rows").replaceChildren(...rows);
     root.dispatchEvent(new Event("redrawn", { bubbles: true }));
     find(root, ".comparisons").hidden = !rows.length;
-    for (const outcome of compared) if (outcome.status === "rejected") throw outcome.reason;
-  });
-  const nearest = new Nearest(root, redraw);
+    const missing = compared.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
+    return [...problems, ...nearest.problems, ...missing, ...(others.length > MOST_COMPARED ? [full] : [])];
+  }
 
   /**
-   * @param {string} word @param {{title: string, vector: Float64Array, values: Float64Array}} first
+   * @param {string} word @param {{title: string, vector: Float64Array, values: Float64Array, marked: number[]}} first
    * @param {string} basis
    */
   async function comparison(word, first, basis) {
-    const entry = await entryOf(word);
-    const vector = await vectorOf(entry.row);
+    const { label, vector, note } = await read(word, withBox, (typed) => compare(typed, word));
     const values = await inBasis(vector, basis);
     const [own, other, difference] = [0, 1, 2].map(() => shadowOf(blank(basis)[0]));
     await own.show(first.values, first.title);
-    await other.show(values, word);
-    await difference.show(add(first.values, values, -1), `${first.title} − ${word}`);
+    await own.outline(first.marked, "edited");
+    await other.show(values, label);
+    await difference.show(add(first.values, values, -1), `${first.title} − ${/(^| )[-+] /.test(label) ? `(${label})` : label}`);
     const about = await summaries(basis);
     const notes = largest(Array.from(difference.values, Math.abs), 2).map((pixel) => {
-      const value = difference.values[pixel];
-      return element("div", {}, `${signed(value)} on ${pixel}: ${gist(about[pixel])}`);
+      return element("div", {}, `${signed(difference.values[pixel])} on pixel ${pixel}: ${gist(about[pixel])}`);
     });
     difference.root.append(element("div", { className: "shadow-note" }, ...notes));
     const onclick = () => change({ with: readList("with").filter((kept) => kept !== word) });
-    const remove = element("button", { onclick, ariaLabel: `Remove ${word}` }, "Remove");
-    const title = [`Cosine ${cosine(first.vector, vector).toFixed(2)}`, sharing(entry)].filter(Boolean).join(". ");
-    const heading = element("div", { className: "comparison-title" }, title, remove);
+    const remove = element("button", { onclick, ariaLabel: `Remove ${label}` }, "Remove");
+    const title = [`Cosine ${cosine(first.vector, vector).toFixed(2)}`, note].filter(Boolean).join(". ");
+    const heading = element("div", { className: "comparison-title" }, element("span", {}, title), remove);
     return element("div", { className: "comparison" }, heading, own.root, other.root, difference.root);
   }
 
-  /** Do something for the reader, after all that they asked for earlier. @param {() => Promise<void>} action */
+  /** @param {() => Promise<void> | void} action */
   function act(action) {
-    nearest.wanted = true;
-    actions.push(action);
-    redraw();
+    nearest.want();
+    return widget.act(action);
   }
 
-  /** @param {Parameters<typeof writeState>[0]} changes */
+  /** @param {import("./state.js").Changes} changes */
   function change(changes) {
-    held = null;
-    act(async () => writeState(changes));
+    return act(() => ((held = null), writeState(changes)));
   }
 
   /** @param {string} tool @param {number} pixel */
@@ -142,21 +142,31 @@ export function start(root) {
     writeState({ word, edits: formatEdits(toggleEdit(edits, { tool, pixels, onAxes: basis === "axes" })) });
   }
 
+  const showWord = completeWords(wordBox, (typed) =>
+    act(async () => {
+      held = null;
+      writeState({ word: (await read(typed, wordBox, showWord)).label, edits: null });
+    }),
+  );
+  const addWord = completeWords(withBox, (typed) => compare(typed));
+
+  /** @param {string} typed @param {string} [replaced] */
+  function compare(typed, replaced) {
+    return act(async () => {
+      const [{ word, others }, { label }] = await Promise.all([readPage(), read(typed, withBox, addWord)]);
+      const all = [...new Set([...others.filter((other) => other !== replaced), label])];
+      if (all.length > MOST_COMPARED) throw full;
+      writeState({ word, with: all });
+    });
+  }
+
   /** @type {Record<string, (button: HTMLElement) => void>} */
   const buttons = {
     undo: () => act(async () => writeState({ edits: formatEdits((await readPage()).edits.slice(0, -1)) })),
     reset: () => change({ edits: null }),
-    save: () => {
-      actions.push(async () => {
-        const { word, basis, edits } = await readPage();
-        const compared = findAll(root, ".comparison .shadow");
-        const note = `One pixel per ${basis === "raw" ? "dimension" : "readable axis"}.${edits.length ? ` Edits: ${describe(edits)}.` : ""}`;
-        await savePicture((compared.length ? compared : findAll(subject, ".shadow")).map(shadowOf), note, word);
-      });
-      redraw();
-    },
+    save: () => widget.act(async () => savePicture(root, (await readPage()).word)),
     copy: async (button) => {
-      await navigator.clipboard.writeText(location.href);
+      if (!(await widget.act(() => navigator.clipboard.writeText(location.href)))) return;
       button.textContent = "Copied";
       setTimeout(() => (button.textContent = "Copy link"), 1500);
     },
@@ -166,23 +176,7 @@ export function start(root) {
     button.addEventListener("click", () => press(button));
   }
   find(root, "[data-action=copy]").hidden = !navigator.clipboard; // there is none on plain http
-  completeWords(find(root, "[data-box=word]"), (typed) =>
-    act(async () => {
-      held = null;
-      writeState({ word: (await entryOf(typed)).word, edits: null }, { push: true });
-    }),
-  );
-  completeWords(find(root, "[data-box=with]"), (typed) =>
-    act(async () => {
-      const [{ word, others }, other] = await Promise.all([readPage(), entryOf(typed)]);
-      writeState({ word, with: [...new Set([...others, other.word])] });
-    }),
-  );
   bases.addEventListener("change", () => change({ basis: chosen(bases) === "axes" ? "axes" : null }));
   tools.addEventListener("change", () => change({}));
-  keepLinksInPage(root, () => change({}));
-  followState(root, () => {
-    held = null;
-    redraw();
-  });
+  root.addEventListener("moved", () => ((held = null), nearest.want()));
 }

@@ -7,7 +7,26 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 
 WORDS, DIMENSIONS = "report/explore/", "report/explore/dimensions/"
+PHONE = {"has_touch": True, "is_mobile": True, "viewport": {"width": 375, "height": 667}}
 WIDGETS = "[data-words], [data-texts], [data-dimensions], [data-playground], [data-convolution]"
+# Columns that only scrolling would show, and ordinary words that run over two lines.
+CUT_OFF = """() => {
+  const found = [], range = new Range(), article = document.querySelector("article");
+  for (const cell of article.querySelectorAll("table:not(.matrix *, .layers) td:last-child")) {
+    const hidden = cell.getBoundingClientRect().right > document.documentElement.clientWidth;
+    if (hidden) found.push(`hides the last column of ${cell.closest("table").rows[0].innerText}`);
+  }
+  const texts = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    for (const word of texts.currentNode.data.matchAll(/\\b[A-Za-z]{2,20}\\b/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      const [first, ...rest] = range.getClientRects();
+      if (rest.some((box) => box.top >= first.bottom - 2)) found.push(`breaks ${word[0]}`);
+    }
+  }
+  return [...new Set(found)];
+}"""
 
 
 def position(site, picture, pixel):
@@ -28,15 +47,31 @@ def hover_pixel(site, picture, pixel):
     picture.hover(position=position(site, picture, pixel))
 
 
+def tap_pixel(site, picture, pixel):
+    """Gives the place in the window, for a second tap."""
+    picture.scroll_into_view_if_needed()
+    middle, box = position(site, picture, pixel), picture.bounding_box()
+    x, y = box["x"] + middle["x"], box["y"] + middle["y"]
+    picture.page.touchscreen.tap(x, y)
+    return x, y
+
+
 def type_word(page, word, box="word"):
     page.locator(f"[data-box={box}] input").fill(word)
     page.keyboard.press("Enter")
 
 
-def visit(page, address):
-    """Go to a page, and wait until it has loaded all that it loads by itself."""
-    page.goto(address, wait_until="networkidle")
-    settle(page)  # on a busy machine the network can fall idle before the scripts are asked for
+def search_for(page, query):
+    """Types in the theme's search, and gives the first result."""
+    page.keyboard.press("/")
+    page.locator("input:is([name=query], [name=search]):focus").fill(query)
+    return page.locator(".md-search-result__link").first
+
+
+def visit(page, address, idle=False):
+    """Go to a page, and wait for its widgets; with `idle`, for all that it loads by itself."""
+    page.goto(address, wait_until="networkidle" if idle else "load")
+    settle(page)
 
 
 def settle(page):

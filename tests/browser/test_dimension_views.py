@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import DIMENSIONS, click_pixel, number, visit
+from browser.driving import DIMENSIONS, PHONE, click_pixel, number, search_for, visit
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.overview.stages import items
@@ -84,3 +84,37 @@ def test_a_taggers_pixel_opens_the_tags_that_it_favours(page, site):
     click_pixel(site, page.locator("[data-basis=tagger] .shadow-picture").first, 17)
     expect(shown(page, ".pixel-title")).to_have_text("Tagger dimension 17")
     expect(shown(page, ".ranking").get_by_text("DT", exact=True)).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("query", "title"), [("dimension 179", "Dimension 179"), ("Axis  15", r"Axis 15\b")]
+)
+def test_a_search_leads_to_a_pixel_whose_words_are_on_the_first_screen(open_page, query, title):
+    page = open_page(**PHONE) if "179" in query else open_page()
+    visit(page, DIMENSIONS)
+    hit = search_for(page, query)
+    expect(hit).to_contain_text(re.compile(title))
+    hit.tap() if "179" in query else page.keyboard.press("Enter")
+    expect(shown(page, ".pixel-title")).to_have_text(re.compile(title))
+    for end in ("high", "low"):
+        expect(shown(page, f"[data-end={end}] li").nth(2)).to_be_in_viewport(ratio=1)
+
+
+def test_after_a_link_the_new_title_is_in_view_and_has_the_focus(open_page):
+    page = open_page(**PHONE)
+    visit(page, DIMENSIONS)
+    shown(page, ".partners a").first.press("Enter")
+    title = shown(page, ".pixel-title")
+    expect(title).to_have_text("Dimension 140")
+    expect(title).to_be_focused()
+    assert 48 <= title.bounding_box()["y"] < 500  # below the header
+
+
+@pytest.mark.parametrize("query", ["pixel=300", "basis=axes&pixel=x", "basis=other&pixel=3"])
+def test_a_link_to_no_pixel_shows_no_other(page, query):
+    visit(page, f"{DIMENSIONS}?{query}")
+    expect(page.locator(".problem")).to_contain_text("no pixel")
+    expect(page.locator(":is(.pixel-title, .ranking, .mark):visible")).to_have_count(0)
+    page.locator("select").select_option(index=7)
+    expect(shown(page, ".pixel-title")).to_contain_text(" 7")
+    expect(page.locator(".problem")).to_be_hidden()

@@ -1,12 +1,13 @@
 """Editing a token's pixels in the case studies and the worked mistakes."""
 
 import base64
+import re
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import click_pixel, number, visit
+from browser.driving import PHONE, click_pixel, number, tap_pixel, visit
 from conceptual_shadows.features.pos.occlusion import occlude
 from conceptual_shadows.features.pos.stages import tagger
 
@@ -64,6 +65,39 @@ def test_two_inversions_mend_garlic_and_a_second_click_undoes_one(page, site):
     assert number(figure.locator(".expected .value").inner_text()) == pytest.approx(65, abs=0.6)
     click_pixel(site, figure.locator(".shadow-picture"), 27)
     expect(figure.locator(".mark.edited")).to_have_count(1)
+
+
+def test_the_named_pixels_are_marked_applied_and_opened(page, head):
+    visit(page, "report/cases/")
+    figure = page.locator("[data-playground]", has_text="garlic").filter(has_text="JJ misses").first
+    marks = figure.locator(".mark:not(.dashed)").evaluate_all("m => m.map(m => +m.dataset.number)")
+    assert sorted(marks) == [27, 59]
+    figure.get_by_role("button", name=re.compile("Invert pixels (27 and 59|59 and 27)")).click()
+    vector = vector_of(figure)
+    vector[marks] *= -1
+    assert_shows(figure, head, vector)
+    page.go_back()
+    expect(figure.locator(".bars li").first).to_contain_text("JJ")
+    visit(page, "report/cases/")
+    copying = page.locator("[data-contrast]:visible").first
+    copying.get_by_role("button", name="from the contrast").click()
+    expect(copying.locator(".bars li").first).to_have_class("expected")
+    figure.get_by_role("link", name="59").click()
+    expect(page.locator(".pixel-title:visible")).to_have_text("Tagger dimension 59")
+
+
+def test_tapping_reads_a_pixel_and_only_the_tooltips_button_edits(open_page, site):
+    page = open_page(**PHONE)
+    visit(page, "report/cases/")
+    figure, tip = page.locator("[data-playground]:visible").first, page.locator(".pixel-tip")
+    x, y = tap_pixel(site, figure.locator(".shadow-picture"), 27)
+    expect(tip).to_contain_text(re.compile("dimension 27 .*favours"))
+    page.touchscreen.tap(x + 3, y - 3)
+    tip.get_by_role("button", name="invert").tap()
+    expect(figure.locator(".status")).to_contain_text("(invert 27)")
+    tap_pixel(site, figure.locator(".shadow-picture"), 27)
+    tip.get_by_role("link").tap()
+    expect(page.locator(".pixel-title:visible")).to_have_text("Tagger dimension 27")
 
 
 def test_the_occlusion_plays_to_pythons_survivors(page, head):

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 
-from browser.driving import DIMENSIONS, WORDS, bytes_served, visit
+from browser.driving import CUT_OFF, DIMENSIONS, WORDS, bytes_served, visit
 
 pytestmark = [pytest.mark.real, pytest.mark.browser]
 
@@ -63,12 +63,13 @@ def test_pages_are_light_fit_the_window_and_pass_axe(open_page, site, width, sch
     faults = []
     for address in site.kinds_of_page() + STATES:
         start = len(site.served)
-        visit(page, address)
+        visit(page, address, idle=width == 1440)
         weight = bytes_served(site, start)
         page.evaluate(AXE.read_text())
         found = page.evaluate(AUDIT)
         if not THEME_BYTES < weight < 1.5e6:
             found.append(f"loads {weight:,} bytes")
+        found += page.evaluate(CUT_OFF)
         if page.evaluate("document.documentElement.scrollWidth") > width:
             found.append("is wider than the window")
         faults += [f"{address} {fault}" for fault in found]

@@ -97,7 +97,7 @@ def test_shares_add_up_to_the_cosine(table, open_page, word, row):
     visit(page, f"{WORDS}?text=21")
     search(page, word).locator(".why").click()
     expect(page.locator(".pair .quoted").last).to_contain_text(ODD[row])
-    expect(page.locator(".pair")).to_be_focused()
+    expect(page.locator(".pair .pixel-title")).to_be_focused()
     pair = vectors[[20, row]]
     lengths = np.linalg.norm(pair, axis=1).prod()
     shares, cosine = axes.turned(pair).prod(axis=0) / lengths, pair[0] @ pair[1] / lengths

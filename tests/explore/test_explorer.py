@@ -1,4 +1,6 @@
 import json
+from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -6,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.head import LinearHead
-from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.items import Items, Selection
 from conceptual_shadows.core.layout import from_places
 from conceptual_shadows.features.explore.pages import _view_files
 from conceptual_shadows.features.explore.study import (
@@ -16,6 +19,7 @@ from conceptual_shadows.features.explore.study import (
     explore,
     index_words,
     quantise,
+    with_commonest,
 )
 from conceptual_shadows.features.explore.views import tagger_views
 from conceptual_shadows.features.mistakes import playground
@@ -24,7 +28,8 @@ from conceptual_shadows.features.mistakes import playground
 def explorer_of(words, vectors, max_words=1000):
     width = vectors.shape[1]
     raw = Basis("raw", from_places((1, width), np.arange(width)), 1.0)
-    return explore(Items("tiny", words, vectors.astype(np.float32)), {"raw": raw}, {}, max_words)
+    model = Embeddings("tiny", words, vectors.astype(np.float32))
+    return explore(Items("tiny", words, model.table), model, {"raw": raw}, {}, max_words)
 
 
 @given(st.integers(0, 999), st.integers(3, 40), st.integers(2, 30), st.sampled_from([1e-6, 1, 1e6]))
@@ -62,10 +67,30 @@ def test_the_limit_holds_for_vectors_aliases_and_neighbours():
     assert shared.first(4).aliases == {"A": 0}
 
 
+def test_an_alphabetical_vocabulary_is_cut_evenly():
+    words = list(map("".join, product(ascii_lowercase, repeat=2)))
+    vectors = np.random.default_rng(0).normal(size=(len(words), 4))
+    cut = Items("tiny", words, vectors, aliases={"ZZ": 675, "AB": 1}).first(26)
+    assert [word[0] for word in cut.labels] == list(ascii_lowercase) and cut.aliases == {"ZZ": 25}
+    assert np.array_equal(cut.vectors, vectors[[words.index(word) for word in cut.labels]])
+
+
+@pytest.mark.parametrize(
+    ("source", "published"), [("wordnet", ["she", "cat", "cats", "ocelot"]), ("list", None)]
+)
+def test_the_commonest_words_join_wordnets_but_not_a_users_list(monkeypatch, source, published):
+    monkeypatch.setattr("conceptual_shadows.features.explore.study.COMMONEST", 3)
+    model = Embeddings("tiny", ["she", "cat", "cats", "zzz", "ocelot"], np.eye(5, dtype="f"))
+    items = Items("tiny", ["cat", "ocelot"], model.take([1, 4]), selection=Selection(source))
+    found = with_commonest(items, model)
+    assert found.labels == (published or items.labels)
+    assert np.array_equal(found.vectors, [model[word] for word in found.labels])
+
+
 def test_the_index_is_in_the_browsers_order_and_flags_words():
-    words = ["Zebra", "\uff5a", "😀", "apple", "porn"]
+    words = ["Zebra", "\ufffd", "😀", "ápple", "porn"]
     index = index_words(Items("tiny", words, np.eye(5), aliases={"Apple": 3}))
-    assert index.words == ["apple", "Apple", "porn", "Zebra", "😀", "\uff5a"]
+    assert index.words == ["ápple", "Apple", "porn", "Zebra", "😀", "\ufffd"]
     assert (index.rows, index.flags) == ([3, 3, 4, 0, 2, 1], [0, ALIAS, EXPLICIT, 0, 0, 0])
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
-from conceptual_shadows.core.lexicon import Lexicon
+from conceptual_shadows.core.lexicon import Lexicon, is_alphabetical
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,27 @@ class Items:
         return self.lexicon.near_duplicates(first, second) if self.lexicon else first == second
 
     def first(self, count: int) -> "Items":
-        """Models list common words first. As many again may be there as aliases."""
-        aliases = [(label, row) for label, row in self.aliases.items() if row < count]
+        """Models list common words first; an alphabetical list is sampled evenly instead.
+
+        As many again may be there as aliases.
+        """
+        if count >= len(self):
+            return replace(self, aliases=dict(islice(self.aliases.items(), count)))
+        among = len(self) if is_alphabetical(self.labels) else count
+        rows, aliases = pick_evenly(among, count, self.aliases)
         return replace(
             self,
-            labels=self.labels[:count],
-            vectors=self.vectors[:count],
-            columns={name: values[:count] for name, values in self.columns.items()},
-            aliases=dict(aliases[:count]),
+            labels=[self.labels[row] for row in rows],
+            vectors=self.vectors[rows],
+            columns={name: [values[row] for row in rows] for name, values in self.columns.items()},
+            aliases=dict(islice(aliases.items(), count)),
         )
+
+
+def pick_evenly(
+    total: int, count: int, aliases: dict[str, int]
+) -> tuple[list[int], dict[str, int]]:
+    """`count` of the first `total` rows, and the aliases of those under their new rows."""
+    picks = np.linspace(0, total - 1, count).round().astype(int).tolist()
+    new_rows = {row: new for new, row in enumerate(picks)}
+    return picks, {word: new_rows[row] for word, row in aliases.items() if row in new_rows}

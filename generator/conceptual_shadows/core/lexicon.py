@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 SHORTEST_STEM = 5
 
@@ -28,6 +29,19 @@ class Lexicon:
         stem = short[: max(SHORTEST_STEM, len(short) - 2)]
         inflected = len(short) >= SHORTEST_STEM and long.isalpha() and len(long) - len(short) <= 4
         return inflected and long.startswith(stem)
+
+
+def is_alphabetical(words: list[str]) -> bool:
+    """Then the first words are not the common ones.
+
+    Words far apart are compared, since a list by frequency may have its ties in this order.
+    """
+    letters = list(filter(str.isalpha, words))
+    spread = letters[:: len(letters) // 200 + 1]
+    return len(spread) >= 20 and any(
+        sum(key(a) > key(b) for a, b in pairwise(spread)) <= max(2, len(spread) // 25)
+        for key in (str, str.casefold)
+    )
 
 
 def _is_part(skeleton: str, compound: str) -> bool:

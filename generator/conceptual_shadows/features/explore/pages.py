@@ -11,6 +11,7 @@ from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.explicit import is_explicit, split_explicit
 from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.features.axes.stages import axes_basis
+from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, Quantised, round_rows
 from conceptual_shadows.features.explore.texts import TextExplorer, start_of
 from conceptual_shadows.features.explore.views import BasisViews, View, tagger_views
@@ -34,16 +35,17 @@ def write(
     site: Site,
     result: Explorer | TextExplorer,
     axes: Basis = use(axes_basis),
+    atlas: AxesStudy | None = shown("axes"),
     register: RegisterStudy | None = shown("register"),
     pos: PosStudy | None = shown("pos"),
 ) -> None:
     if isinstance(result, TextExplorer):
         files, unit = _text_files(result, axes), "text"
         linked = [e.word for b in result.bases.values() for v in b.views for e in (*v.high, *v.low)]
-        site.page("explore", "explore_texts")
+        site.page("explore", "explore_texts", atlas=atlas)
     else:
         files, unit, linked = _word_files(result, axes), "word", result.index.words
-        site.page("explore", "explore", register_pair=register and register.pair)
+        site.page("explore", "explore", atlas=atlas, register_pair=register and register.pair)
     for path, content in files:
         site.file(f"explore/{path}", content)
     bases = dict(result.bases)
@@ -54,7 +56,13 @@ def write(
         for path, content in _view_files(basis.views, linked if of_items else []):
             site.file(f"explore/{name}/{path}", content)
         site.csv(f"explore/{name}/ends.csv", _ends_table(basis.views, unit if of_items else "tag"))
-    site.page("explore/dimensions", "explore_dimensions", bases=bases, per_file=VIEWS_PER_FILE)
+    site.page(
+        "explore/dimensions",
+        "explore_dimensions",
+        bases=bases,
+        atlas=atlas,
+        per_file=VIEWS_PER_FILE,
+    )
 
 
 def _word_files(explorer: Explorer, axes: Basis) -> Files:

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.axes.fit import Fit
@@ -10,7 +11,7 @@ from conceptual_shadows.features.axes.stages import bases, components
 from conceptual_shadows.features.explore.settings import ExploreSettings
 from conceptual_shadows.features.explore.study import Explorer, explore
 from conceptual_shadows.features.explore.texts import TextExplorer, explore_texts
-from conceptual_shadows.features.overview.stages import items
+from conceptual_shadows.features.overview.stages import embeddings, items
 from conceptual_shadows.features.texts.sample import TextSample
 from conceptual_shadows.features.texts.stages import for_texts, sample
 from conceptual_shadows.pipeline.stages import Node, setting, stage, use
@@ -34,11 +35,12 @@ def text_study(
 def study(
     settings: ExploreSettings = setting("explore"),
     items: Items = use(items),
+    model: Embeddings = use(embeddings),
     bases: dict[str, Basis] = use(bases),
     fit: Fit = use(components),
 ) -> Explorer:
     _require_enabled(settings)
-    return explore(items, bases, {"axes": fit.similarity()}, settings.max_words)
+    return explore(items, model, bases, {"axes": fit.similarity()}, settings.max_words)
 
 
 def _require_enabled(settings: ExploreSettings) -> None:

@@ -1,25 +1,35 @@
 """What the explorer publishes: vectors at one byte a value, a word index and views of pixels."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from conceptual_shadows.core.basis import Basis
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import Example, example_words
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
+from conceptual_shadows.core.lexicon import is_alphabetical
 from conceptual_shadows.core.neighbours import top_indices
 from conceptual_shadows.core.rankings import RankedWord
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import moments
 from conceptual_shadows.features.explore.views import BasisViews, view_bases
+from conceptual_shadows.features.overview.selection import choose_words
 
+ANALOGY = ["king", "man", "woman"]
 CHUNK_CELLS = 1 << 18
+COMMONEST = 30_000
 EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
 EXAMPLES = ("sufficient", "garlic", "king", "queen")
 NEIGHBOURS = 10
 ROUNDING_SAMPLE = 500
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_GAPS = re.compile(r"[\t-\r _]+")
+_PLAIN = str.maketrans("\u03c2øłđ\u2019", "\u03c3old'")
 
 
 @dataclass(frozen=True)
@@ -75,13 +85,26 @@ def index_words(items: Items) -> WordIndex:
 
 
 def _browser_order(word: str) -> bytes:
-    """JavaScript compares strings by their UTF-16 units."""
-    return word.lower().encode("utf-16-be", "surrogatepass")
+    """As `fold` in spelling.js has it. JavaScript compares strings by their UTF-16 units."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).upper().lower().translate(_PLAIN)
+    return _GAPS.sub(" ", bare).strip(" ").encode("utf-16-be", "surrogatepass")
+
+
+def with_commonest(items: Items, model: Embeddings) -> Items:
+    """WordNet lacks "she", "cats" and "Obama". A user's own list of words stays as it is."""
+    unordered = len(model) > COMMONEST and is_alphabetical(model.words)
+    if items.selection.source != "wordnet" or unordered:
+        return items
+    wanted = [*items.positions, *model.words[:COMMONEST]]
+    return replace(choose_words(model, set, wanted, len(wanted)), lexicon=items.lexicon)
 
 
 @dataclass(frozen=True)
 class Explorer:
     words: int  # whose vectors are published
+    unanalysed: int  # of those
+    whole_model: bool  # whether every word of the model can be looked up
+    analogy: list[str] | None  # to try as first - second + third
     bases: dict[str, BasisViews]
     examples: list[Example]
     nearest: list[RankedWord]  # to the first example, so that the page opens with no search
@@ -91,9 +114,13 @@ class Explorer:
 
 
 def explore(
-    items: Items, bases: Mapping[str, Basis], ties: Mapping[str, np.ndarray], max_words: int
+    items: Items,
+    model: Embeddings,
+    bases: Mapping[str, Basis],
+    ties: Mapping[str, np.ndarray],
+    max_words: int,
 ) -> Explorer:
-    summary, covered = moments(items.vectors), items.first(max_words)
+    summary, covered = moments(items.vectors), with_commonest(items, model).first(max_words)
     vectors = quantise(covered.vectors, summary.mean, np.nan_to_num(summary.divisor, posinf=0))
     sample = slice(None, None, max(1, len(covered) // ROUNDING_SAMPLE))
     errors = vectors.restore(sample) - covered.vectors[sample]
@@ -102,9 +129,15 @@ def explore(
         for name, basis in bases.items()
     }
     rows = covered.rows(example_words(covered, EXAMPLES) or covered.labels[:1])
-    nearest = nearest_rows(vectors, int(rows[0]))
+    analysed = {covered.positions.get(word) for word in items.labels} - {None}
+    opening = covered.labels[rows[0]].lower()
+    cases = [row for row, word in enumerate(covered.labels) if word.lower() == opening]
+    nearest = nearest_rows(vectors, int(rows[0]), cases)
     return Explorer(
         words=len(covered),
+        unanalysed=len(covered) - len(analysed),
+        whole_model=len(covered.positions) == len(model),
+        analogy=ANALOGY if all(word in covered.positions for word in ANALOGY) else None,
         bases=view_bases(items, bases, ties, summary),
         examples=[Example(covered.labels[row], covered.vectors[row]) for row in rows],
         nearest=[RankedWord(covered.labels[row], cosine) for row, cosine in nearest.items()],
@@ -114,10 +147,11 @@ def explore(
     )
 
 
-def nearest_rows(vectors: Quantised, row: int) -> dict[int, float]:
+def nearest_rows(vectors: Quantised, row: int, left_out: Sequence[int] = ()) -> dict[int, float]:
     """Among the rounded vectors, so that the list stays the same once the browser takes over."""
     query = vectors.restore(slice(row, row + 1))[0] / vectors.lengths[row]
     dots = np.einsum("ij,j->i", vectors.codes, query * vectors.spread)
     cosines = (query @ vectors.mean + vectors.steps * dots) / vectors.lengths
-    best = [other for other in top_indices(cosines, NEIGHBOURS + 1) if other != row]
+    own = {row, *left_out}
+    best = [other for other in top_indices(cosines, NEIGHBOURS + len(own)) if other not in own]
     return {int(other): float(cosines[other]) for other in best[:NEIGHBOURS]}

@@ -10,7 +10,12 @@ from conceptual_shadows.core.head import known_tags, part_of_speech
 from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
 from conceptual_shadows.features.mistakes.patterns import Convention
-from conceptual_shadows.features.mistakes.playground import keep_head_private, publish_head, setup
+from conceptual_shadows.features.mistakes.playground import (
+    exact,
+    keep_head_private,
+    publish_head,
+    setup,
+)
 from conceptual_shadows.features.mistakes.stages import publishable_words
 from conceptual_shadows.features.mistakes.study import MistakesStudy
 from conceptual_shadows.features.mistakes.tally import TokenRows, pack
@@ -152,4 +157,4 @@ def _columns(rows: TokenRows, expected: str, quoted: bool) -> dict[str, Sequence
 
 
 PUBLIC = {"tagger": keep_head_private, "texts": without_texts}
-FIGURES = short, in_quotes, matrix, setup
+FIGURES = short, in_quotes, matrix, setup, exact

@@ -19,7 +19,7 @@ SHOWN_TAGS = 6
 class Setup:
     id: str  # stays the same from build to build, so that shared links last
     head: str
-    vector: str  # base64 of float32: int16 would blur the probabilities
+    vector: str
     label: int
     order: list[int]
     stop: int
@@ -37,13 +37,18 @@ def setup(vector: np.ndarray, head: LinearHead, expected: str | None, threshold:
     return Setup(
         id="token-" + digest(np.sign(vector).astype(np.int8).tobytes(), str(expected))[:6],
         head=_head_name(head),
-        vector=base64.b64encode(np.asarray(vector, "<f4").tobytes()).decode(),
+        vector=exact(vector),
         label=removals.label,
         order=removals.order.tolist(),
         stop=removals.stop(threshold),
         expected=right,
         shown=[(row, float(probabilities[row])) for row in shown],
     )
+
+
+def exact(vector: np.ndarray) -> str:
+    """Base64 of float32: int16 would blur the probabilities."""
+    return base64.b64encode(np.asarray(vector, "<f4").tobytes()).decode()
 
 
 def publish_head(site: Site, result: Any) -> None:

@@ -1,14 +1,14 @@
 """Choosing the words that a report analyses."""
 
 from collections.abc import Callable
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings, row_hashes
-from conceptual_shadows.core.items import Items, Selection
-from conceptual_shadows.core.lexicon import Lexicon
+from conceptual_shadows.core.items import Items, Selection, pick_evenly
+from conceptual_shadows.core.lexicon import Lexicon, is_alphabetical
 from conceptual_shadows.core.units import in_range
 from conceptual_shadows.errors import ShadowsError
 
@@ -51,12 +51,10 @@ def choose_words(
     else:
         source, size, candidates = "model", len(words), list(range(len(words)))
     limit = min(max_words, MAX_CELLS // embeddings.dimensions)
-    evenly = len(candidates) > limit and _is_alphabetical([words[at] for at in candidates])
+    evenly = len(candidates) > limit and is_alphabetical([words[at] for at in candidates])
     kept, aliases, capped = _distinct(embeddings, candidates, len(candidates) if evenly else limit)
     if sampled := len(kept) > limit:
-        picks = np.linspace(0, len(kept) - 1, limit).round().astype(int).tolist()
-        new_rows = {row: new for new, row in enumerate(picks)}
-        aliases = {word: new_rows[row] for word, row in aliases.items() if row in new_rows}
+        picks, aliases = pick_evenly(len(kept), limit, aliases)
         kept = [kept[row] for row in picks]
     if len(kept) < MIN_WORDS:
         among = " among the listed words" if listed is not None else ""
@@ -75,19 +73,6 @@ def choose_words(
         unit=embeddings.unit,
         lexicon=Lexicon(english, is_paper_table(embeddings)),
         selection=Selection(source, len(candidates), size, capped or sampled, missing, sampled),
-    )
-
-
-def _is_alphabetical(words: list[str]) -> bool:
-    """Then the first words are not the common ones.
-
-    Words far apart are compared, since a list by frequency may have its ties in this order.
-    """
-    letters = list(filter(str.isalpha, words))
-    spread = letters[:: len(letters) // 200 + 1]
-    return len(spread) >= 20 and any(
-        sum(key(a) > key(b) for a, b in pairwise(spread)) <= max(2, len(spread) // 25)
-        for key in (str, str.casefold)
     )
 
 
