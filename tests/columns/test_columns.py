@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 
 from conceptual_shadows.features.columns.kinds import LENGTH, LeftOut, may_publish, recognise
 from conceptual_shadows.features.columns.neighbourhood import find_neighbourhood, one_row_each
-from conceptual_shadows.features.columns.study import Rows, study_columns
+from conceptual_shadows.features.columns.study import TextRows, study_columns
 from made_up_texts import BOTH, FILLER, TOPICS, rendered, tickets
 
 
@@ -19,7 +19,7 @@ def studied(vectors, **columns):
     """On the vectors' own dimensions."""
     vectors = vectors.astype(np.float32)
     groups = find_neighbourhood(vectors, 0).groups
-    rows = Rows(vectors, lambda v: v, np.arange(len(vectors)), groups, [""] * len(vectors))
+    rows = TextRows(vectors, lambda v: v, np.arange(len(vectors)), groups, [""] * len(vectors))
     variables = [recognise(name, np.asarray(cells).tolist()) for name, cells in columns.items()]
     return study_columns(rows, variables, 0).columns
 

@@ -10,7 +10,7 @@ from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.features.columns.kinds import recognise
 from conceptual_shadows.features.columns.neighbourhood import find_neighbourhood
-from conceptual_shadows.features.columns.study import Rows
+from conceptual_shadows.features.columns.study import TextRows
 from conceptual_shadows.features.fixes.slices import choose_pair, find_slices, mark_mistakes
 from conceptual_shadows.features.fixes.study import study_fixes
 from made_up_texts import BOTH, TOPICS, rendered, tickets
@@ -81,7 +81,7 @@ def test_each_weak_slice_is_reported_once():
     values[:, 1:30] = 0.9 * values[:, :1] + 0.44 * values[:, 1:30]  # all echo the first
     rates = np.where(values[:, 0] > 1, 0.9, np.where(values[:, 35] < -2, 0.5, 0.05))
     columns = {"y": [1] * 6000, "guess": (rng.random(6000) > rates).astype(int).tolist()}
-    rows = Rows(values, lambda v: v, np.arange(6000), np.arange(6000), [])
+    rows = TextRows(values, lambda v: v, np.arange(6000), np.arange(6000), [])
     found = find_slices(rows, columns, "y", "guess", 0)[0].slices
     assert [(each.axis, each.cut) for each in found] == [(0, 1), (35, -2)]
     assert [each.wrong for each in found] == pytest.approx([0.9, 0.5], abs=0.12)
@@ -94,7 +94,7 @@ def test_noise_gives_no_finding(count, width, seed):
     vectors = rng.normal(size=(count, width)).astype(np.float32)
     columns = {name: rng.choice(list("aab"), count).tolist() for name in ("label", "prediction")}
     near, places = find_neighbourhood(vectors, seed), np.arange(count)
-    rows = Rows(vectors, lambda v: v, places, near.groups, [""] * count)
+    rows = TextRows(vectors, lambda v: v, places, near.groups, [""] * count)
     variables = [recognise(*column) for column in columns.items()]
     found = study_fixes(rows, near, places, columns, variables, (None, None), seed)
     assert found.downloads == {} and found.mistakes.slices == []

@@ -4,7 +4,7 @@ from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.columns.kinds import LeftOut, Variable, recognise_all
 from conceptual_shadows.features.columns.neighbourhood import Neighbourhood, find_neighbourhood
-from conceptual_shadows.features.columns.study import ColumnsStudy, Rows, study_columns
+from conceptual_shadows.features.columns.study import ColumnsStudy, TextRows, study_columns
 from conceptual_shadows.features.texts.sample import TextSample
 from conceptual_shadows.features.texts.stages import sample
 from conceptual_shadows.pipeline.stages import setting, stage, use
@@ -25,14 +25,14 @@ def rows(
     sample: TextSample = use(sample),
     axes: Basis = use(axes_basis),
     near: Neighbourhood = use(neighbourhood),
-) -> Rows:
+) -> TextRows:
     items = sample.item_of_row
-    return Rows(sample.items.vectors, axes.encode, items, near.groups[items], sample.texts)
+    return TextRows(sample.items.vectors, axes.encode, items, near.groups[items], sample.texts)
 
 
 @stage("Testing the columns")
 def study(
-    rows: Rows = use(rows),
+    rows: TextRows = use(rows),
     variables: list[Variable | LeftOut] = use(variables),
     seed: int = setting("seed"),
 ) -> ColumnsStudy:

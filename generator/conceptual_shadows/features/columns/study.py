@@ -78,7 +78,7 @@ class ColumnsStudy:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class TextRows:
     """A table's rows. Copies of a text share an item."""
 
     vectors: np.ndarray  # by item
@@ -91,7 +91,9 @@ class Rows:
         return self.encode(self.vectors[self.items[rows]])
 
 
-def study_columns(table: Rows, columns: Sequence[Variable | LeftOut], seed: int) -> ColumnsStudy:
+def study_columns(
+    table: TextRows, columns: Sequence[Variable | LeftOut], seed: int
+) -> ColumnsStudy:
     summary = moments(table.at(one_row_each(table.groups, table.items >= 0, seed)[:MOST_TESTED]))
     discriminant = Discriminant(summary.correlation(), summary.divisor, summary.count)
     results: list[ColumnResult] = []
@@ -109,7 +111,7 @@ def study_columns(table: Rows, columns: Sequence[Variable | LeftOut], seed: int)
 
 
 def _study(
-    table: Rows, column: Variable, discriminant: Discriminant, seed: int
+    table: TextRows, column: Variable, discriminant: Discriminant, seed: int
 ) -> ColumnResult | None:
     rows, places = _tested(table, column, seed)
     is_rated = column.numbers is not None
@@ -169,7 +171,7 @@ def _study(
     )
 
 
-def _tested(table: Rows, column: Variable, seed: int) -> tuple[np.ndarray, list[int]]:
+def _tested(table: TextRows, column: Variable, seed: int) -> tuple[np.ndarray, list[int]]:
     """The rows, and the values with so many texts on both sides that a shadow shows none."""
     rows = one_row_each(table.groups, column.codes >= 0, seed)[:MOST_TESTED]
     sizes = np.bincount(column.codes[rows])
@@ -222,7 +224,7 @@ def _passing(test: Significance) -> np.ndarray:
 
 
 def _describe(
-    table: Rows,
+    table: TextRows,
     column: Variable,
     place: int,
     score: float | None,

@@ -13,7 +13,7 @@ from conceptual_shadows.core.texts import folded
 from conceptual_shadows.errors import NotApplicableError, ShadowsError, did_you_mean
 from conceptual_shadows.features.columns.kinds import MOST_STEPS, as_value, spaced_name
 from conceptual_shadows.features.columns.neighbourhood import one_row_each
-from conceptual_shadows.features.columns.study import Rows
+from conceptual_shadows.features.columns.study import TextRows
 from conceptual_shadows.features.fixes.faults import Found
 
 CUTS = (1, 2, 3, -1, -2, -3)  # in standard deviations; a slice lies beyond one
@@ -129,7 +129,7 @@ def mark_mistakes(labels: Sequence[Any], predictions: Sequence[Any]) -> tuple[np
 
 
 def find_slices(
-    table: Rows, columns: Mapping[str, Sequence[Any]], label: str, prediction: str, seed: int
+    table: TextRows, columns: Mapping[str, Sequence[Any]], label: str, prediction: str, seed: int
 ) -> tuple[WeakSlices, Found]:
     marks, rule = mark_mistakes(columns[label], columns[prediction])
     rows = one_row_each(table.groups, marks >= 0, seed)
@@ -163,7 +163,7 @@ def find_slices(
 class _Half:
     """A slice's texts are set aside, or every axis near it would report the same mistakes."""
 
-    def __init__(self, table: Rows, wrong: np.ndarray, right: np.ndarray) -> None:
+    def __init__(self, table: TextRows, wrong: np.ndarray, right: np.ndarray) -> None:
         (mean, self.wrong), (rest, self.right) = _levels(table, wrong), _levels(table, right)
         self.shadow = mean - rest
 
@@ -213,7 +213,7 @@ def _chunks(rows: np.ndarray) -> list[np.ndarray]:
     return np.array_split(rows, len(rows) // CHUNK_ROWS + 1)
 
 
-def _levels(table: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _levels(table: TextRows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows' mean, and their values in whole standard deviations, at one byte each."""
     sums, levels = [], []
     for values in map(table.at, _chunks(rows)):
@@ -222,7 +222,7 @@ def _levels(table: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.sum(sums, axis=0) / len(rows), np.concatenate(levels)
 
 
-def _mistakes_in(table: Rows, slices: list[Slice], wrong: np.ndarray) -> Found:
+def _mistakes_in(table: TextRows, slices: list[Slice], wrong: np.ndarray) -> Found:
     """Each under the first slice that holds it, the most extreme first."""
     if not slices:
         return Found(wrong[:0])

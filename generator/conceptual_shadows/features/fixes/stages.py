@@ -3,7 +3,7 @@
 from conceptual_shadows.features.columns.kinds import LeftOut, Variable
 from conceptual_shadows.features.columns.neighbourhood import Neighbourhood
 from conceptual_shadows.features.columns.stages import neighbourhood, rows, variables
-from conceptual_shadows.features.columns.study import Rows
+from conceptual_shadows.features.columns.study import TextRows
 from conceptual_shadows.features.fixes.slices import named_column
 from conceptual_shadows.features.fixes.study import FixesStudy, study_fixes
 from conceptual_shadows.features.texts.sample import TextSample
@@ -14,7 +14,7 @@ from conceptual_shadows.pipeline.stages import setting, stage, use
 @stage("Looking for faults in the data")
 def study(
     sample: TextSample = use(sample),
-    rows: Rows = use(rows),
+    rows: TextRows = use(rows),
     near: Neighbourhood = use(neighbourhood),
     variables: list[Variable | LeftOut] = use(variables),
     label: str | None = setting("texts.label_column"),

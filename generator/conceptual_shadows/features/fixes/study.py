@@ -10,7 +10,7 @@ from conceptual_shadows.core.records import BULK
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.columns.kinds import LeftOut, Variable, as_value
 from conceptual_shadows.features.columns.neighbourhood import Neighbourhood
-from conceptual_shadows.features.columns.study import MOST_COLUMNS, Rows
+from conceptual_shadows.features.columns.study import MOST_COLUMNS, TextRows
 from conceptual_shadows.features.fixes import faults
 from conceptual_shadows.features.fixes.faults import Duplicates, Found, Hubs, Labels, Strays
 from conceptual_shadows.features.fixes.slices import WeakSlices, choose_pair, find_slices
@@ -33,7 +33,7 @@ class FixesStudy:
 
 
 def study_fixes(
-    table: Rows,
+    table: TextRows,
     near: Neighbourhood,
     numbers: np.ndarray,
     columns: Mapping[str, Sequence[Any]],
