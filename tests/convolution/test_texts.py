@@ -1,14 +1,17 @@
 """Cutting texts into words, and dealing them into parts."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.features.convolution.dataset import fit_scale, prepare
+from conceptual_shadows.features.convolution.dreams import reworded
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, encode, tokenize
 from conceptual_shadows.readers.nltk_corpora import graded_sentences
 from conceptual_shadows.readers.scored_texts import scored_lists
@@ -112,3 +115,19 @@ def test_poor_coverage_skips_a_built_in_corpus_and_stops_for_a_users():
 def test_a_review_sentence_gets_the_mean_of_its_opinions():
     lines = ["[t]title", "##plain", "zoom[+3], menu[-2][u]##mixed [+1]", "size{-1]## small"]
     assert graded_sentences(lines) == [("mixed [+1]", 0.5), ("small", -1)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        ("cinema|'s| |good|.", "cinema|bad|good|.", "cinema bad good."),
+        ("is|n't| |good|.", "awful|n't|dull|.", "awful n't dull."),
+        ("cinema|'|s| |good", "cinema|'|bad|good", "cinema' bad good"),
+        ("cinema|'s| |'|well|-|made|'", "cinema|'s|'|ill|-|made|'", "cinema's 'ill-made'"),
+    ],
+)
+def test_a_dreamt_word_is_never_glued_to_another(old, new, text):
+    parts = old.split("|")
+    spaces = [after == " " for part, after in pairwise([*parts, " "]) if part != " "]
+    sentence = Sentence([part for part in parts if part != " "], spaces)
+    assert reworded(sentence, new.split("|")).text == text

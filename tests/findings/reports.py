@@ -50,7 +50,7 @@ class Rendered:
         return html.unescape(re.sub(r"<[^>]*>", " ", self.pages[page]))
 
 
-def report(folder, vectors, meaningful=True, spell=str):
+def report(folder, vectors, meaningful=True, spell=str, only=SECTIONS):
     """Every section that rests on the embedding alone. No page may hold a number that is none."""
     np.savez(
         folder / "words.npz", words=[*map(spell, WORDS)], vectors=np.asarray(vectors, np.float32)
@@ -70,12 +70,19 @@ def report(folder, vectors, meaningful=True, spell=str):
         + [{"name": "rated", "ratings": {spell(w): n // 40 for n, w in enumerate(LISTED[80:160])}}],
         "cnn": {"data": "texts.csv", "kernels": 8, "epochs": 3},
     }
-    files = Report(parse_settings(settings, folder, "shadows.toml"), SECTIONS).files()
+    files = Report(parse_settings(settings, folder, "shadows.toml"), only).files()
     pages = {name: data.decode() for name, data in files.items() if name.endswith(".md")}
     tables = {name: data.decode() for name, data in files.items() if name.endswith(".csv")}
     for name, text in (pages | tables).items():
         assert not NOT_FINITE.search(re.sub(r'base64,[^"]*|data-values="[^"]*', "", text)), name
     return Rendered(pages, json.loads(files["report/results.json"]))
+
+
+def leads(home):
+    """The sections that the home page leads with. Each must have its picture."""
+    found = home.partition('<div class="findings"')[0].split('<div class="lead"')[1:]
+    assert all("<figure" in lead for lead in found)
+    return [re.search(r"\]\(report/(\w+)/index.md\)", lead)[1] for lead in found]
 
 
 def verdicts(results, order=range(SHAPE[1])):

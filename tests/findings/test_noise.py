@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from findings.reports import SHAPE, planted, report, verdicts
+from findings.reports import SHAPE, leads, planted, report, verdicts
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 NOISE = {
@@ -46,6 +46,8 @@ def findings(made):
 def test_noise_yields_no_finding(tmp_path, kind):
     made = report(tmp_path, NOISE.get(kind, mixed)(np.random.default_rng(0)), meaningful=False)
     assert findings(made) == set()
+    assert leads(made.pages["index.md"]) == (["dimensions"] if kind == "mixed" else [])
+    assert ("Little was found" in made.text("index.md")) == (kind != "mixed")
     assert kind == "mixed" or made.results["outliers"] == []
 
 

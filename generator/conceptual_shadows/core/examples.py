@@ -10,7 +10,10 @@ from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.neighbours import unit_rows
 
-STAND_IN_POOL = 3000
+STAND_IN_POOL = 4000
+FEWEST_SIFTED = 400
+APART = 0.1  # a cosine
+CIRCLE = 10  # nearest words
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def choose_examples(
 
 
 def example_words(items: Items, defaults: Sequence[str]) -> list[str]:
-    """The defaults that are analysed words, topped up with common words that are far apart."""
+    """The defaults that are analysed words, topped up with telling words that are far apart."""
     by_row: dict[int, str] = {}
     usable = items.english or items.selection.source == "list" or len(items) < 200
     for word in defaults if usable else ():
@@ -71,7 +74,7 @@ def example_words(items: Items, defaults: Sequence[str]) -> list[str]:
         )
         closeness = np.where(np.isin(pool, list(by_row)), np.inf, -1.0)
         for _ in range(min(len(defaults) - len(by_row), int(np.isfinite(closeness).sum()))):
-            farthest = int(closeness.argmin())
+            farthest = int(np.maximum(closeness, APART).argmin())  # of those apart, the first
             by_row[pool[farthest]] = items.labels[pool[farthest]]
             closeness = np.maximum(closeness, units @ units[farthest])
             closeness[farthest] = np.inf
@@ -89,6 +92,26 @@ def _plain_rows(items: Items) -> list[int]:
     if items.are_texts:
         return short_rows(items, range(0, len(items), len(items) // 500 + 1))
     first = items.labels[:STAND_IN_POOL]
-    showable = [row for row, word in enumerate(first) if not is_explicit(word)]
-    plain = [row for row in showable if first[row].isalpha() and 4 <= len(first[row]) <= 11]
-    return plain if len(plain) >= 20 else showable
+    explicit = np.array(list(map(is_explicit, first)))
+    plain = np.flatnonzero([word.isalpha() and 4 <= len(word) <= 11 for word in first] | explicit)
+    if len(plain) >= FEWEST_SIFTED:
+        plain = plain[_telling(items.vectors[plain], explicit[plain])]
+    showable = plain[~explicit[plain]]
+    return (showable if len(showable) >= 20 else np.flatnonzero(~explicit)).tolist()
+
+
+def _telling(vectors: np.ndarray, explicit: np.ndarray) -> np.ndarray:
+    """The eighth of these rows that have a subject, in any language; the most telling first.
+
+    Such a word has close neighbours, but not among the very commonest words, which are grammar.
+    One with an explicit neighbour is passed over, as our list knows few words of other languages.
+    """
+    units = unit_rows(vectors)
+    units = unit_rows(units - units.mean(axis=0))
+    cosines = units @ units.T
+    np.fill_diagonal(cosines, -1)
+    nearest = np.sort(cosines, axis=1)
+    grammar = np.sort(cosines[:, : len(units) // 10], axis=1)[:, -CIRCLE // 2 :]
+    scores = nearest[:, -CIRCLE:].mean(axis=1) - grammar.mean(axis=1)
+    scores[cosines[:, explicit].max(axis=1, initial=-1) >= nearest[:, -3 * CIRCLE]] = -np.inf
+    return np.argsort(-scores, kind="stable")[: len(units) // 8]

@@ -1,6 +1,7 @@
 """Dreaming: the model is frozen, a text's vectors move, and they are read back as words."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Frame:
     step: int
     text: str
     words: list[str]
+    spaces: list[bool]  # whether one follows each word
     vector_score: float  # of the moved vectors, which are no words
     word_score: float  # of the nearest words
 
@@ -33,7 +35,7 @@ class Frame:
 @dataclass(frozen=True)
 class Dream:
     toward: int  # 0 or 1
-    spaces: list[bool]
+    spaces: list[bool]  # of the first frame
     frames: list[Frame]  # the start, the step at which the vectors arrive, and changes of words
     reached: bool  # whether the words themselves came close to the target
 
@@ -65,7 +67,8 @@ def dream(
         first_fooled, fooled = not fooled and _close(score, toward), fooled or _close(score, toward)
         if not frames or words != frames[-1].words or first_fooled:
             scores = model.scale.from_unit(np.array([score, word_score])).tolist()
-            frames.append(Frame(step, Sentence(words, sentence.spaces).text, words, *scores))
+            dreamt = reworded(sentence, words)
+            frames.append(Frame(step, dreamt.text, words, dreamt.spaces, *scores))
         # The logit's slope, unlike the loss's, does not vanish once the vectors have fooled it.
         slope = network.input_gradient(ends, len(vectors)) * movable * (1 if toward else -1)
         if _close(word_score, toward) or not slope.any():
@@ -73,6 +76,17 @@ def dream(
         vectors = _turn(unit_rows(vectors), slope) * lengths
     shown = np.linspace(0, len(frames) - 1, min(len(frames), MAX_FRAMES)).round().astype(int)
     return Dream(toward, sentence.spaces, [frames[at] for at in shown], _close(word_score, toward))
+
+
+def reworded(sentence: Sentence, words: list[str]) -> Sentence:
+    """With other words in its places. A new word is set apart from a clitic or a clitic's host."""
+    old, spaces = sentence.words, list(sentence.spaces)
+    inside = [False, *(not (a or b) for a, b in pairwise(spaces))]
+    clings = [is_word(word) or (word in "'’" and inside[at]) for at, word in enumerate(old)]
+    for at in range(len(words) - 1):
+        if words[at : at + 2] != old[at : at + 2] and clings[at] and clings[at + 1]:
+            spaces[at] = True
+    return Sentence(words, spaces)
 
 
 def _turn(units: np.ndarray, slope: np.ndarray) -> np.ndarray:

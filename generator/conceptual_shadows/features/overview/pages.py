@@ -8,6 +8,7 @@ from conceptual_shadows.core.statistics import find_outliers, median_rms
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.layout.study import LayoutStudy
 from conceptual_shadows.features.overview.health import Overview
+from conceptual_shadows.features.overview.leads import choose_leads
 from conceptual_shadows.pipeline.publishing import findings_only
 from conceptual_shadows.pipeline.stages import shown
 from conceptual_shadows.render.site import Site
@@ -25,7 +26,7 @@ def write(
         layers = {f"layer {number}": rms for number, rms in enumerate(result.layer_rms)}
         site.csv("layers.csv", {"dimension": range(result.dimensions), **layers})
     site.page(".", "embeddings")
-    site.page("..", "home", layout=layout, axes=axes)
+    site.page("..", "home", layout=layout, axes=axes, leads=choose_leads(site.sections))
 
 
 def without_listed_words(result: Overview) -> Overview:
