@@ -55,7 +55,9 @@ def study_text_axes(
     for region in tight:
         word = region.label.partition(", ")[0]
         if (holds := keywords.holding([[keywords.words.index(word)]])).sum() >= FEWEST_AVERAGED:
-            averages.append(Example(word, items.vectors[holds].mean(axis=0)))
+            reading = read(Example(word, items.vectors[holds].mean(axis=0)), axes, regions)
+            strongest = axes.strongest(reading.values, members=holds.sum())
+            averages.append(replace(reading, strongest=strongest))
     depths = [2 * check.of if check else DEPTHS[0] for check in naming.evidence]
     return TextAxes(
         layout=axes.layout,
@@ -69,7 +71,7 @@ def study_text_axes(
         top_texts=[[excerpt(items.labels[row]) for row in rows[:SHOWN_TEXTS]] for rows in fit.top],
         regions=regions,
         words=[read(replace(e, word=excerpt(e.word, 70)), axes, regions) for e in examples.found],
-        averages=[read(average, axes, regions) for average in averages],
+        averages=averages,
         word_examples=examples,
     )
 

@@ -15,6 +15,7 @@ DEPTHS = (60, 30, 16, 10)  # top texts; a small topic gets its name from fewer
 LEAST_MATCH = 0.5
 NAME_WORDS = 3
 REGIONS_PER_ROOT = 1.4  # times the square root of the number of named axes
+SAME_TOPIC = 0.7  # the cosine between two regions
 LEAST_FIT = 0.3  # the cosine between an axis and the rest of its region
 LABEL_LETTERS, LETTERS_PER_AXIS = 10, 0.9  # a larger region has room for more keywords
 LONGEST_LABEL = 22
@@ -110,7 +111,11 @@ def _cluster(profiles: np.ndarray, named: np.ndarray) -> np.ndarray:
     if len(named) <= 12:
         topics[named] = range(len(named))
         return topics
-    topics[named] = fcluster(linkage(profiles[named], "ward"), count, "maxclust")
+    groups = fcluster(linkage(profiles[named], "ward"), count, "maxclust") - 1
+    if groups.any():  # a few broad topics would otherwise be cut into regions with one label
+        centres = [profiles[named[groups == group]].sum(axis=0) for group in np.unique(groups)]
+        groups = fcluster(linkage(centres, "average", "cosine"), 1 - SAME_TOPIC, "distance")[groups]
+    topics[named] = groups
     for topic in np.unique(topics[named]):
         axes = np.flatnonzero(topics == topic)
         rest = unit_rows(profiles[axes].sum(axis=0) - profiles[axes])
