@@ -118,13 +118,7 @@ class Space:
     def shadows(self, *names: str) -> list[Shadows]:
         """Texts, words or WordNet classes such as `dog.n.01`, in every basis and on its scale."""
         if self._of_texts:
-            queries, bases = list(map(self._query, names)), self.get(axes.bases)
-            values = ({name: b.encode(q.vector) for name, b in bases.items()} for q in queries)
-            labels = (excerpt(query.label, 28) for query in queries)
-            return [
-                shadows_in(bases, *pair, self.items.unit)
-                for pair in zip(values, labels, strict=True)
-            ]
+            return [self._drawn(excerpt(q.label, 28), q.vector) for q in map(self._query, names)]
         # Words first, so that a typo fails before anything is fitted.
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -131,7 +131,7 @@ def side_by_side(shadows: Sequence[Shadow]) -> tuple[list[str], str]:
 
 
 def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
-    """Rows of shadows by their titles. Those in a row share a scale, and a key at its end."""
+    """Rows of shadows by their titles. Neighbours that share a scale share a key."""
     import matplotlib
     from matplotlib.colors import ListedColormap
     from matplotlib.figure import Figure
@@ -144,10 +144,11 @@ def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
         grid = figure.subplots(len(rows), columns, squeeze=False)
         for (title, row), panels in zip(rows.items(), grid, strict=True):
             panels[0].set_ylabel(title)
-            for shadow, axes in zip(row, panels, strict=True):
-                image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-shadow.scale, vmax=shadow.scale)
-                axes.set(title=visible(shadow.label), xticks=[], yticks=[])
-            figure.colorbar(image, ax=panels, shrink=0.8)
+            for scale, run in groupby(zip(row, panels, strict=True), lambda pair: pair[0].scale):
+                for shadow, axes in (pairs := list(run)):
+                    image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-scale, vmax=scale)
+                    axes.set(title=visible(shadow.label), xticks=[], yticks=[])
+                figure.colorbar(image, ax=[axes for _, axes in pairs], shrink=0.8)
         file = io.BytesIO()
         figure.savefig(file, format="png", dpi=130, metadata={"Software": SOFTWARE})
     return file.getvalue()

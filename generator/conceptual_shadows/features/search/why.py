@@ -57,7 +57,7 @@ def explain_match(
     cosine = float(exact[0] @ exact[1] / lengths)
     shares = axes.turned(pair).astype(np.float64).prod(axis=0) / lengths
     shadows = [
-        Shadow(axes.encode(query.vector), axes.layout, excerpt(query.label, 28), axes.scale)
+        Shadow(axes.encode(query.vector), axes.layout, excerpt(query.label, 22), axes.scale)
         for query in (first, second)
     ]
     shadows.append(Shadow(shares, axes.layout, "their product", colour_scale(shares)))
