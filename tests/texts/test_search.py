@@ -65,7 +65,7 @@ def test_a_bad_query_says_why(words, query, message):
 
 def test_words_that_share_a_row_count_once():
     matrix, rows = np.random.default_rng(0).normal(size=(4, 3)).astype("f"), [2, 0, 2, 1, 0, 3]
-    space = cs.open(cs.Embeddings("shared", list("abcdef"), matrix, np.array(rows)))
+    space = cs.open(cs.Embeddings("shared", list("aBcdbf"), matrix, np.array(rows)))
     found = dict(space.nearest("c"))
     assert found == pytest.approx(
         dict(zip("bdf", cosines(matrix, matrix[2])[[0, 1, 3]], strict=True))

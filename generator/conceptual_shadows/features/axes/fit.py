@@ -40,6 +40,8 @@ COVARIANCE_ROWS = 4096
 # A few rare-word axes never settle, long after the rest have. So large inputs stop after a fixed
 # number of rounds, and small ones go on while that is cheap.
 FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_BUDGET = 14, 200, 1e10
+CLUSTERED_ROUNDS = 8  # groups of texts are found early
+GROUP_SHARES = 3  # times an even share of the items stand for an axis
 TOLERANCE = 1e-5
 CHUNK_ROWS = 2048
 
@@ -72,8 +74,8 @@ class Fit:
         return float(similarity[np.triu_indices(len(similarity), 1)].mean())
 
 
-def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
-    """Axes that point toward their long tail."""
+def fit(vectors: np.ndarray, seed: int, count: int | None = None, clustered: bool = False) -> Fit:
+    """Axes that point toward their long tail. `clustered` suits texts, which come in groups."""
     mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centred = vectors - mean
     directions, sizes = principal_directions(vectors, seed, count)
@@ -82,11 +84,14 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None) -> Fit:
     signs = _leaning(white.T)
     directions *= signs[:, None]
     white *= signs
-    components = independent_rotation(white, _start(white, sizes, seed))
+    fewest = CLUSTERED_ROUNDS if clustered else FEWEST_ROUNDS
+    components = independent_rotation(white, _start(white, sizes, seed), fewest=fewest)
     components *= _leaning(components.astype(np.float32) @ white.T)[:, None]
     del white
     aside = count_dominant(sizes)
     components, turn = _turn(components, sizes, aside)
+    if clustered:
+        turn[aside:] = _toward_top(turn[aside:] @ directions, centred) @ directions.T
     spread = np.linalg.norm(turn * sizes, axis=1)
     values = (turn @ directions / spread[:, None]).astype(np.float32) @ centred.T
     signs = _leaning(values)[:, None]
@@ -121,6 +126,18 @@ def _turn(components: np.ndarray, sizes: np.ndarray, aside: int) -> tuple[np.nda
             left[:] = left[np.argsort(-np.square(left[:, part]).sum(axis=1))]
         turn[part, part] = _nearest_orthogonal(components[part, part] * sizes[part])
     return components, turn
+
+
+def _toward_top(rotation: np.ndarray, centred: np.ndarray) -> np.ndarray:
+    """The axes of the same span that are nearest to the means of their top items.
+
+    A component settles on the tip of a group. This aims it at the whole group.
+    """
+    size = max(2, min(round(GROUP_SHARES * len(centred) / len(rotation)), len(centred) // 20))
+    tops = top_of_columns((rotation.astype(np.float32) @ centred.T).T, size)
+    means = np.stack([unit_rows(centred[rows]).mean(axis=0) for rows in tops])
+    means *= np.square(means).sum(axis=1, keepdims=True)  # so that noise takes nothing from a group
+    return _nearest_orthogonal(means @ rotation.T) @ rotation
 
 
 def _leaning(values: np.ndarray) -> np.ndarray:
@@ -211,7 +228,7 @@ def _start(white: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
 
 
 def independent_rotation(
-    white: np.ndarray, rotation: np.ndarray, climb: bool = False
+    white: np.ndarray, rotation: np.ndarray, climb: bool = False, fewest: int = FEWEST_ROUNDS
 ) -> np.ndarray:
     """Orthonormal rows along which the whitened vectors are most independent, from a first guess.
 
@@ -220,9 +237,7 @@ def independent_rotation(
     cannot settle on a minimum, as that does between a few clusters.
     """
     count, width = white.shape
-    rounds = np.clip(
-        ROUNDS_BUDGET // (max(count, 10 * width) * width**2), FEWEST_ROUNDS, MOST_ROUNDS
-    )
+    rounds = np.clip(ROUNDS_BUDGET // (max(count, 10 * width) * width**2), fewest, MOST_ROUNDS)
     for _ in range(int(rounds)):
         pull, slope = np.zeros((width, width)), np.zeros(width)
         single = rotation.T.astype(np.float32)

@@ -27,7 +27,7 @@ def components(
     count: int | None = setting("axes.count"),
     seed: int = setting("seed"),
 ) -> Fit:
-    return fit(items.vectors, seed, count)
+    return fit(items.vectors, seed, count, items.are_texts)
 
 
 @stage("Testing the axes for topics")

@@ -111,9 +111,12 @@ def index_of(name: str, labels: list[str], matrix: np.ndarray, shared: np.ndarra
 
 
 def index_words(table: Embeddings) -> Index:
-    """A row that several words share is searched once, under the first of them."""
+    """A shared row is searched once, under its first word, or that word in lower case."""
     rows = np.arange(len(table)) if table.rows is None else table.rows
     _, firsts, inverse = np.unique(rows, return_index=True, return_inverse=True)
+    for row, at in enumerate(firsts.tolist() if table.rows is not None else ()):
+        lower = table.positions.get(table.words[at].lower(), at)
+        firsts[row] = lower if rows[lower] == rows[at] else at
     kept = np.sort(firsts)
     others = np.setdiff1d(np.arange(len(rows)), kept, assume_unique=True)
     labels = [table.words[at] for at in (*kept.tolist(), *others.tolist())]
