@@ -77,8 +77,7 @@ function rankedItem([value, published, label, variants, context], basis) {
   const word = [label].flat().join("");
   const text = element("bdi", {}, word);
   const link = published ? element("a", { href: wordUrl(word, basis) }, text) : text;
-  const item = element("li", {}, element("span", { className: "value" }, signed(value)));
-  item.append(word === label ? link : hidden(word, link));
+  const item = element("li", {}, word === label ? link : hidden(word, link), element("span", { className: "value" }, signed(value)));
   if (variants) item.append(" ", element("small", {}, "also ", ...pieces(variants)));
   if (context) item.append(element("q", {}, ...pieces(context)));
   return item;

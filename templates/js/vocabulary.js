@@ -67,9 +67,9 @@ export async function nearSpellings(typed) {
   const most = Math.min(3, Math.ceil(key.length / 3));
   const near = (await allEntries())
     .filter((entry) => !entry.explicit && Math.abs(entry.key.length - key.length) <= most)
-    .map((entry) => ({ entry, cost: slips(key, entry.key) + (entry.word[0] === typed[0] ? 0 : entry.key[0] === key[0] ? 0.25 : 0.5) }))
+    .map((entry) => ({ entry, cost: slips(key, entry.key) + (entry.key[0] === key[0] ? 0 : 0.5) }))
     .filter(({ cost }) => cost < most + 1)
-    .sort((a, b) => a.cost - b.cost || a.entry.row - b.entry.row)
+    .sort((a, b) => a.cost - b.cost || a.entry.row - b.entry.row || slips(typed, a.entry.word) - slips(typed, b.entry.word))
     .map(({ entry }) => entry);
   const distinct = near.slice(0, 100).filter((entry, at) => near.findIndex((other) => other.key === entry.key) === at);
   return distinct.slice(0, NEAR_SPELLINGS).map(({ word }) => word);

@@ -34,6 +34,7 @@ export function start(root) {
   const full = new Problem(`${MOST_COMPARED} comparisons are the most. Remove one to add another.`, { place: withBox });
   /** The first pixel of a swap, while the second is being chosen. @type {number | null} */
   let held = null;
+  let compared = { state: "", problems: /** @type {Error[]} */ ([]) };
   const nearest = new Nearest(root, () => widget.redraw());
   const widget = new Widget(root, draw);
 
@@ -88,14 +89,18 @@ export function start(root) {
     find(root, ".strongest").replaceChildren(...bars);
 
     await nearest.show(sum, vector, basis);
-    const first = { title, vector, values, marked };
-    const compared = await Promise.allSettled(others.slice(0, MOST_COMPARED).map((other) => comparison(other, first, basis)));
-    const rows = compared.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
-    find(root, ".rows").replaceChildren(...rows);
-    root.dispatchEvent(new Event("redrawn", { bubbles: true }));
-    find(root, ".comparisons").hidden = !rows.length;
-    const missing = compared.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
-    return [...problems, ...nearest.problems, ...missing, ...(others.length > MOST_COMPARED ? [full] : [])];
+    // Pictures that have not changed stay, as the reader may be pointing at one.
+    const state = JSON.stringify([sum.label, edits, marked, others, basis]);
+    if (state !== compared.state || compared.problems.length) {
+      const first = { title, vector, values, marked };
+      const outcomes = await Promise.allSettled(others.slice(0, MOST_COMPARED).map((other) => comparison(other, first, basis)));
+      const rows = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
+      compared = { state, problems: outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : [])) };
+      find(root, ".rows").replaceChildren(...rows);
+      root.dispatchEvent(new Event("redrawn", { bubbles: true }));
+      find(root, ".comparisons").hidden = !rows.length;
+    }
+    return [...problems, ...nearest.problems, ...compared.problems, ...(others.length > MOST_COMPARED ? [full] : [])];
   }
 
   /**

@@ -34,9 +34,11 @@ def open_page(browser, request):
     logs an error, asks for a file that is not there, or asks for anything outside the site."""
     faults, pages = [], []
 
-    def make(hosted=None, **options):
+    def make(hosted=None, search=False, **options):
         hosted = hosted or request.getfixturevalue("site")
         pages.append(watched_page(browser, hosted.url, faults, **options))
+        if not search:  # or the theme indexes the whole site at every load
+            pages[-1].add_init_script("Worker = class extends EventTarget { postMessage() {} }")
         return pages[-1]
 
     yield make

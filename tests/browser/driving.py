@@ -63,7 +63,8 @@ def type_word(page, word, box="word"):
 
 def search_for(page, query):
     """Types in the theme's search, and gives the first result."""
-    page.keyboard.press("/")
+    openers = ".md-header__button[for=__search], .md-search__input, .md-search__button"
+    page.locator(f":is({openers}):visible").first.click()
     page.locator("input:is([name=query], [name=search]):focus").fill(query)
     return page.locator(".md-search-result__link").first
 

@@ -49,6 +49,8 @@ def host(folder):
     served = []
 
     class Handler(SimpleHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True  # connections are kept
+
         def translate_path(self, path):
             inside = path.startswith(PREFIX)
             return super().translate_path(path[len(PREFIX) - 1 :]) if inside else ""

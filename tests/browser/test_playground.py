@@ -82,7 +82,7 @@ def test_the_named_pixels_are_marked_applied_and_opened(page, head):
     copying = page.locator("[data-contrast]:visible").first
     copying.get_by_role("button", name="from the contrast").click()
     expect(copying.locator(".bars li").first).to_have_class("expected")
-    figure.get_by_role("link", name="59").click()
+    figure.get_by_role("link", name="59").first.click()
     expect(page.locator(".pixel-title:visible")).to_have_text("Tagger dimension 59")
 
 

@@ -59,7 +59,8 @@ def test_the_site_is_small(site):
 def test_pages_are_light_fit_the_window_and_pass_axe(open_page, site, width, scheme):
     assert AXE.is_file(), "Run `npm install` first."
     page = open_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
-    page.context.route("**/nothing", lambda route: None)  # any route turns the cache off
+    if width == 1440:  # pages are weighed once
+        page.context.route("**/nothing", lambda route: None)  # any route turns the cache off
     faults = []
     for address in site.kinds_of_page() + STATES:
         start = len(site.served)
@@ -67,9 +68,9 @@ def test_pages_are_light_fit_the_window_and_pass_axe(open_page, site, width, sch
         weight = bytes_served(site, start)
         page.evaluate(AXE.read_text())
         found = page.evaluate(AUDIT)
-        if not THEME_BYTES < weight < 1.5e6:
+        if width == 1440 and not THEME_BYTES < weight < 1.5e6:
             found.append(f"loads {weight:,} bytes")
-        found += page.evaluate(CUT_OFF)
+        found += page.evaluate(CUT_OFF) if width == 375 else []
         if page.evaluate("document.documentElement.scrollWidth") > width:
             found.append("is wider than the window")
         faults += [f"{address} {fault}" for fault in found]

@@ -195,7 +195,7 @@ def test_zeroing_inverting_resetting_and_opening(page, site):
 def test_a_missing_word_stays_in_its_box_beside_the_reason_and_near_spellings(page):
     visit(page, f"{WORDS}?word=Obamma")
     expect(page.locator(".subject")).to_be_hidden()
-    page.locator("[data-box=word] .problem").get_by_role("button", name="Obama").click()
+    page.locator("[data-box=word] .problem").get_by_role("button", name="Obama", exact=True).click()
     expect(page.locator(".subject .shadow-label")).to_have_text("Obama")
     type_word(page, "qeen - cats", "with")
     box = page.locator("[data-box=with]")
@@ -211,7 +211,7 @@ def test_a_missing_word_stays_in_its_box_beside_the_reason_and_near_spellings(pa
 def test_sums_have_pythons_nearest_words(page, published):
     space = Space(Settings())
     visit(page, WORDS)
-    for typed in ("king - man + woman", "Paris−France+Italy", "- cold + hot - e-mail", "cats"):
+    for typed in ("king - man + woman", "Paris−France+Italy", "- man + letter + e-mail", "cats"):
         type_word(page, typed)
         true = [near for near in space.nearest(typed, 50) if near.label in published.positions]
         expect(nearest(page).first).to_have_text(true[0].label)
@@ -219,8 +219,9 @@ def test_sums_have_pythons_nearest_words(page, published):
         cosines = list(map(number, page.locator(".nearest .value").all_inner_texts()))
         assert cosines == pytest.approx([near.cosine for near in true[:10]], abs=0.008)
         assert set(nearest(page).all_inner_texts()) <= {near.label for near in true[:12]}
+    assert space.nearest("king - man + woman")[0].label == "queen"
     page.go_back()
-    expect(page.locator(".subject .shadow-label")).to_have_text("- cold + hot - e-mail")
+    expect(page.locator(".subject .shadow-label")).to_have_text("- man + letter + e-mail")
 
 
 def test_a_ninth_comparison_keeps_the_first_and_removing_keeps_the_focus(page):
@@ -270,6 +271,7 @@ def test_explicit_words_stay_folded(page):
     assert not any(map(is_explicit, page.get_by_role("option").all_inner_texts()[:-1]))
     fold.click()
     page.get_by_role("option", name="porn", exact=True).click()
+    expect(page.locator(".nearest .hidden-word").first).to_be_visible()
     expect(page.locator(".nearest li")).to_have_count(10)
     assert not any(map(is_explicit, nearest(page).all_inner_texts()))
     buttons = page.locator(".nearest .hidden-word")

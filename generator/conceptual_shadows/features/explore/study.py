@@ -22,7 +22,7 @@ from conceptual_shadows.features.overview.selection import choose_words
 
 ANALOGY = ["king", "man", "woman"]
 CHUNK_CELLS = 1 << 18
-COMMONEST = 30_000
+COMMONEST = 50_000
 EXPLICIT, ALIAS = 1, 2  # flags; an alias shares the vector of an earlier word
 EXAMPLES = ("sufficient", "garlic", "king", "queen")
 NEIGHBOURS = 10
@@ -93,10 +93,15 @@ def _browser_order(word: str) -> bytes:
 def with_commonest(items: Items, model: Embeddings) -> Items:
     """WordNet lacks "she", "cats" and "Obama". A user's own list of words stays as it is."""
     unordered = len(model) > COMMONEST and is_alphabetical(model.words)
-    if items.selection.source != "wordnet" or unordered:
-        return items
-    wanted = [*items.positions, *model.words[:COMMONEST]]
-    return replace(choose_words(model, set, wanted, len(wanted)), lexicon=items.lexicon)
+    if items.selection.source == "wordnet" and not unordered:
+        common = model.words[:COMMONEST]
+        wanted = [*items.positions, *common, *filter(model.__contains__, map(str.lower, common))]
+        items = replace(choose_words(model, set, wanted, len(wanted)), lexicon=items.lexicon)
+    labels, aliases = list(items.labels), dict(items.aliases)
+    for row, word in enumerate(labels):  # as in `Space.nearest`: "queen" names the row, not "Queen"
+        if aliases.get(word.lower()) == row:
+            labels[row], aliases[word] = word.lower(), aliases.pop(word.lower())
+    return replace(items, labels=labels, aliases=aliases)
 
 
 @dataclass(frozen=True)
