@@ -36,9 +36,9 @@ def edit(rows: int = 2_000_000, width: int = 300) -> Figure:
         write_matrix(folder / "huge.npy", [f"word{n}" for n in range(rows)], width)
         arguments = "edit", "huge.npy", "--remove-top", 3, "--out", "mended.npz"
         usage = process("shadows", *arguments, cwd=folder, env=cold_cache(folder, compiled=True))
-    allowed, detail = round(1.5 * 4 * rows * width / 1e6) + 1000, f"in {usage.seconds:.0f} s"
+    allowed = round(1.5 * 4 * rows * width / 1e6) + 1000
     title = f"Peak memory of `shadows edit`, {rows:,} × {width}"
-    return Figure(title, usage.megabytes, "MB", detail, at_most=allowed)
+    return Figure(title, usage.megabytes, "MB", at_most=allowed)
 
 
 def measure() -> Iterator[Figure]:

@@ -133,9 +133,8 @@ class Space:
             labels, texts = (None, other.labels) if self._of_texts else (other.labels, None)
             other = open(other.vectors, labels, texts=texts, seed=seed)
         elif self._of_texts and isinstance(other, str | os.PathLike):  # for these same texts
-            same = {
-                node: self.get(node) for node in (text_stages.table, text_stages.texts_identity)
-            }
+            nodes: list[Node[Any]] = [text_stages.table, text_stages.texts_identity]
+            same = {node: self.get(node) for node in nodes}
             chosen = self.settings.texts.model_dump(exclude={"prompt", "query_prompt"})
             other = space_of(other, {"texts": chosen, "seed": seed}, "compare", same)
         elif not isinstance(other, Space):

@@ -5,6 +5,7 @@ import { completeWords } from "./completion.js";
 import { choose, chosen, element, find, findAll, signed } from "./dom.js";
 import { describeEdits, formatEdits, parseEdits, toggleEdit } from "./edits.js";
 import { Problem } from "./message.js";
+import { showMoved } from "./moved.js";
 import { Nearest } from "./nearest.js";
 import { savePicture } from "./picture.js";
 import { gist, pixelBar, summaries } from "./pixels.js";
@@ -89,6 +90,7 @@ export function start(root) {
     find(root, ".strongest").replaceChildren(...bars);
 
     await nearest.show(sum, vector, basis);
+    await showMoved(root, sum.label);
     // Pictures that have not changed stay, as the reader may be pointing at one.
     const state = JSON.stringify([sum.label, edits, marked, others, basis]);
     if (state !== compared.state || compared.problems.length) {

@@ -250,7 +250,7 @@ def test_texts_are_scored_on_their_columns_and_quoted_only_with_consent(tmp_path
     frame = tickets(filler=200).assign(id=range(1000, 1600))
     other = frame.assign(embedding=list(noisy(np.stack(frame.embedding), 3)[:, :12]))
     other.sample(frac=1, random_state=0)[20:].to_parquet(tmp_path / "b.parquet")
-    answers = frame.id.to_numpy()[neighbours(np.stack(frame.embedding))[:, 0]]
+    answers = [f"{frame.id[row]:06}" for row in neighbours(np.stack(frame.embedding))[:, 0]]
     frame.assign(answer=answers)[["text", "answer"]].to_csv(
         tmp_path / "q.csv", index=False, header=["query", "answer"]
     )

@@ -153,7 +153,9 @@ class Spectrum:
 
     @cached_property
     def _solved(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.linalg.eigh(self.moments.covariance)
+        from scipy.linalg import eigh  # NumPy's would double a wide model's float32
+
+        return eigh(self.moments.covariance, driver="evd")
 
     @property
     def variances(self) -> np.ndarray:

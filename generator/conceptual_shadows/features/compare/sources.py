@@ -51,7 +51,12 @@ def side(items: Items = use(items), table: Callable[[], Embeddings] = lazily(emb
     return Side(items, table)
 
 
-@texts.for_texts(texts.nothing)
+@stage(store=False)
+def no_definitions() -> list[Definition]:
+    return []
+
+
+@texts.for_texts(no_definitions)
 @stage(store=False)
 def definitions(entries: list[ConceptSettings] = setting("concepts")) -> list[Definition]:
     return list(map(define, entries))
@@ -60,11 +65,11 @@ def definitions(entries: list[ConceptSettings] = setting("concepts")) -> list[De
 @stage(store=False)
 def knowledge(
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    concepts: list[Definition] | None = use(definitions),
+    concepts: list[Definition] = use(definitions),
     pairs: Path | None = setting("compare.pairs"),
     rating_column: str | int | None = setting("compare.rating_column"),
     queries: Path | None = setting("compare.queries"),
 ) -> Knowledge:
     judgements = [read_rated_pairs(pairs, rating_column)] if pairs else []
     judgements += [read_queries(queries)] if queries else []
-    return Knowledge(taxonomy, concepts or [], judgements)
+    return Knowledge(taxonomy, concepts, judgements)

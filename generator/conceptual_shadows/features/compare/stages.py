@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -22,10 +23,20 @@ from conceptual_shadows.features.overview.settings import (
 )
 from conceptual_shadows.features.texts import stages as texts
 from conceptual_shadows.features.texts.keywords import Keywords
-from conceptual_shadows.pipeline.stages import lazily, setting, stage, use, with_tables
+from conceptual_shadows.pipeline.stages import (
+    Node,
+    either,
+    lazily,
+    setting,
+    stage,
+    use,
+    with_tables,
+)
 from conceptual_shadows.progress import step
 
-text_keywords = texts.for_texts(texts.keywords)(texts.nothing)
+text_keywords: Node[Any] = either(
+    setting("texts.file"), cast(Node[Any], texts.keywords), texts.nothing
+)
 
 
 @dataclass(frozen=True)

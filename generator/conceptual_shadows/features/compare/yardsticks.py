@@ -282,9 +282,12 @@ def _by_label(judgements: Judgements, items: Items) -> Judgements:
     """Answers may be given by a column that names the rows, such as an id."""
     answers = {answer for _, answer in judgements.pairs}
     named = [{label: label for label in answers & items.positions.keys()}]
+    # A table's reader takes 007 for the number 7.
+    typed = {re.sub(r"^0+(?=\d+$)", "", answer): answer for answer in answers}
+    typed |= {answer: answer for answer in answers}
     for cells in items.columns.values():
         keys = zip(map(as_value, cells), items.labels, strict=True)
-        found = [(key, label) for key, label in keys if key in answers]
+        found = [(typed[key], label) for key, label in keys if key in typed]
         named += [dict(found)] * (len(dict(found)) == len(found))
     label_of = max(named, key=len)
     pairs = [(first, label_of.get(second, second)) for first, second in judgements.pairs]
