@@ -20,6 +20,7 @@ import pandas as pd
 
 import conceptual_shadows as cs
 from conceptual_shadows.features.axes import stages as axes
+from conceptual_shadows.readers.downloads import pipeline_folder
 from conceptual_shadows.readers.encoders import DEFAULT_ENCODER, Encoder
 from harness import Figure, cold_cache, process, seconds, show, speedup
 
@@ -102,8 +103,6 @@ def encoding() -> Iterator[Figure]:
 
 
 def search() -> Iterator[Figure]:
-    from conceptual_shadows.readers.downloads import find_pipeline
-
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         query = write_tickets(folder / "t.parquet", 20_000, 384)
@@ -117,7 +116,7 @@ def search() -> Iterator[Figure]:
             process("shadows", *command, cwd=folder)
         # As in a default install, where spaCy has no PyTorch to import.
         load = "import sys; sys.modules['torch'] = None; import spacy; spacy.load(sys.argv[1])"
-        pipeline = find_pipeline("en_core_web_lg")
+        pipeline = pipeline_folder("en_core_web_lg")
         theirs = min(process("python", "-c", load, pipeline).seconds for _ in range(2))
         for title, command in commands.items():
             ours = min(process("shadows", *command, cwd=folder).seconds for _ in range(3))
