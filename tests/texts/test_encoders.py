@@ -134,7 +134,7 @@ def test_real_requests_get_names_regions_and_reasons(shared):
     naming = space.get(axes.naming)
     assert sum(map(bool, naming.names)) > max(120, 2 * naming.raw_named)
     assert naming.shuffled_named == 0
-    assert {"flight", "tires", "recipe"} <= words and not {"my", "is", "the", "what"} & words
+    assert {"flight", "tires", "song"} <= words and not {"my", "is", "the", "what"} & words
     labels = " ".join(region.label for region in space.get(axes.atlas).regions)
     assert "car" in labels and "account" in labels
     why = space.why("are my tires flat", "i need new tires")

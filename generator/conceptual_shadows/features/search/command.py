@@ -74,7 +74,7 @@ def why(
     if png:
         found.save(png)
         say(f"Saved {png}")
-    words = found.words and [[fall._asdict() for fall in falls] for falls in found.words]
+    words = [[fall._asdict() for fall in falls] for falls in found.words] if found.words else None
     print(to_json(plain(found) | {"words": words}) if json else _as_text(found))
 
 

@@ -1,6 +1,7 @@
 """The Readable axes section for texts: its result, its pages and what may be published."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def _typical_text(items: Items, fit: Fit, region: Region) -> str:
 def write_text_axes(site: Site, result: TextAxes, raw: Basis) -> None:
     naming, count = result.naming, len(result.naming.names)
     label_of = {axis: region.label for region in result.regions for axis in region.axes}
-    columns = {
+    columns: dict[str, Any] = {
         "axis": range(count),
         "name": naming.names,
         "region": [label_of.get(axis) for axis in range(count)],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from conceptual_shadows.storage import digest
 T = TypeVar("T")
 
 
-def for_texts(node: Node[T]) -> Callable[[Node[T]], Node[T]]:
+def for_texts(node: Node[Any]) -> Callable[[Node[T]], Node[T]]:
     """Decorates a stage for words. With texts, `node` runs instead, and the other is untouched."""
     return lambda for_words: either(setting("texts.file"), node, for_words)
 
