@@ -112,14 +112,17 @@ def search() -> Iterator[Figure]:
             "`nearest`, 20,000 texts": ("nearest", query, "--texts", "t.parquet"),
             "`why`, 20,000 texts": ("why", query, query, "--texts", "t.parquet"),
         }
+        cache = cold_cache(folder, compiled=True)
         for command in commands.values():
-            process("shadows", *command, cwd=folder)
+            process("shadows", *command, cwd=folder, env=cache)
         # As in a default install, where spaCy has no PyTorch to import.
         load = "import sys; sys.modules['torch'] = None; import spacy; spacy.load(sys.argv[1])"
         pipeline = pipeline_folder("en_core_web_lg")
         theirs = min(process("python", "-c", load, pipeline).seconds for _ in range(2))
         for title, command in commands.items():
-            ours = min(process("shadows", *command, cwd=folder).seconds for _ in range(3))
+            ours = min(
+                process("shadows", *command, cwd=folder, env=cache).seconds for _ in range(3)
+            )
             yield speedup(f"Repeated {title}, against `spacy.load`", ours, theirs)
 
 
