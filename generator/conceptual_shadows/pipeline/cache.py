@@ -66,9 +66,10 @@ def save(key: str, value: object) -> None:
 def prune(max_bytes: int = MAX_BYTES) -> None:
     """Drop the entries that were used longest ago, until the rest fit."""
     with contextlib.suppress(OSError):
-        total = 0
-        for entry in sorted(cache_folder("stages").iterdir(), key=lambda e: -e.stat().st_mtime):
-            total += sum(file.stat().st_size for file in entry.glob("*"))
+        total, entries = 0, filter(Path.is_dir, cache_folder("stages").iterdir())
+        for entry in sorted(entries, key=lambda entry: -entry.stat().st_mtime):
+            with os.scandir(entry) as files:  # every command does this, and `glob` is slow
+                total += sum(file.stat().st_size for file in files)
             if total > max_bytes:
                 remove(entry)
 

@@ -21,7 +21,7 @@ LISTED_WORDS = 3
 
 
 @dataclass(frozen=True)
-class Source:
+class TaggedText:
     """What was tagged, and by what."""
 
     tagger: str
@@ -61,7 +61,7 @@ class TaggerMap:
 
 @dataclass(frozen=True, eq=False)
 class Prototypes:
-    source: Source
+    source: TaggedText
     layout: Layout
     scale: float  # the colour scale that all token shadows share
     map: TaggerMap
@@ -86,7 +86,7 @@ class Prototypes:
         return _tag_shadow(tag, self.head.labels, self.sizes, self.survivals, self.words)
 
 
-def summarise(tally: TagTally, source: Source, seed: int) -> Prototypes:
+def summarise(tally: TagTally, source: TaggedText, seed: int) -> Prototypes:
     """The tally must hold a counted token."""
     summary, words, labels = tally.moments(), tagged_words(tally), tally.head.labels
     similarity = dimension_similarity(summary)

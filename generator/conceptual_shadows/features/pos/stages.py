@@ -13,7 +13,7 @@ from conceptual_shadows.core.threads import alongside
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview.stages import embeddings, tagger
-from conceptual_shadows.features.pos.prototypes import Prototypes, Source, summarise
+from conceptual_shadows.features.pos.prototypes import Prototypes, TaggedText, summarise
 from conceptual_shadows.features.pos.study import PosStudy, study_pos
 from conceptual_shadows.features.pos.tally import TagTally
 from conceptual_shadows.features.register.stages import study as register
@@ -67,7 +67,7 @@ def prototypes(
     tally = tally_corpus(tagger, up_to(sentences, limit) if limit else sentences, total)
     if tally.tokens.sum() < 2:
         raise NotApplicableError("The corpus has fewer than two words, apart from punctuation.")
-    source = Source(
+    source = TaggedText(
         tagger=tagger.name,
         transformer=transformer,
         language=tagger.language,
