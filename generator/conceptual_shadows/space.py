@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from conceptual_shadows.core.basis import Basis
-from conceptual_shadows.core.embeddings import Embeddings, unknown_word
+from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.statistics import as_matrix
 from conceptual_shadows.core.taxonomy import is_class_name
@@ -18,6 +18,7 @@ from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes import stages as axes
+from conceptual_shadows.features.axes.api import atlas_of
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.search import stages as search
@@ -34,11 +35,13 @@ from conceptual_shadows.readers.roles import Choice
 from conceptual_shadows.readers.tables import as_typed
 from conceptual_shadows.readers.text_tables import identify_table, texts_in_memory
 from conceptual_shadows.readers.vectors.tabular import WORDS
-from conceptual_shadows.render.picture import Shadows, shadows_in
+from conceptual_shadows.render.atlas_picture import AtlasPicture
+from conceptual_shadows.render.display import Records
+from conceptual_shadows.render.picture import Shadows, Sheet, shadows_in
 from conceptual_shadows.storage import digest
 
 if TYPE_CHECKING:
-    from conceptual_shadows.features.compare.study import Comparison
+    from conceptual_shadows.features.compare.api import Compared
     from conceptual_shadows.features.edit.api import Edited
 
 T = TypeVar("T")
@@ -50,6 +53,11 @@ class Space:
 
     def __init__(self, settings: Settings, given: Mapping[Node[Any], Any] | None = None) -> None:
         self.settings, self.run = settings, Run(settings, given)
+
+    def __repr__(self) -> str:
+        items = self.items
+        size = f"{len(items):,} {kind_of(self.settings)} of {items.dimensions:,} dimensions"
+        return f"Space({items.name!r}: {size})"
 
     def get(self, stage: Node[T]) -> T:
         return self.run.get(stage)
@@ -76,13 +84,13 @@ class Space:
     def axes(self) -> Basis:
         return self.get(axes.axes_basis).scaled(self.items.unit)
 
-    def nearest(self, query: str, top: int = 10) -> list[Neighbour]:
+    def nearest(self, query: str, top: int = 10) -> Records[Neighbour]:
         """(label, cosine) pairs from every row, without the query's own words or text."""
         if top < 1:
             raise ShadowsError(f"`top` is {top}. Ask for at least one.")
         index = self.get(search.index)
         found = self._query(query, lambda text: index.row(text) is not None)
-        return index.nearest(found, top, any_case=not self._of_texts)
+        return Records(index.nearest(found, top, any_case=not self._of_texts))
 
     def why(self, first: str, second: str) -> Why:
         """Their cosine, split among the axes; and with an encoder, the words responsible."""
@@ -116,15 +124,32 @@ class Space:
         return times(encoder.encode(texts, as_queries).vectors, 1 / self.get(search.unit))
 
     def shadows(self, *names: str) -> list[Shadows]:
-        """Texts, words or WordNet classes such as `dog.n.01`, in every basis and on its scale."""
+        """Texts, words, sums of words or WordNet classes such as `dog.n.01`, in every basis."""
         if self._of_texts:
             return [self._drawn(excerpt(q.label, 28), q.vector) for q in map(self._query, names)]
         # Words first, so that a typo fails before anything is fitted.
         words = {name: self._look_up(name) for name in names if not self._is_class(name)}
         return [self._word(*words[name]) if name in words else self._class(name) for name in names]
 
-    def compare(self, other: "Space | Edited | Source") -> "Comparison":
+    def show(self, *names: str) -> Sheet:
+        """The same shadows as one picture, with the named axes that each is high on."""
+        if not names or not all(isinstance(name, str) for name in names):
+            raise ShadowsError('Name what to show, as in show("garlic", "violin") or show(*words).')
+        return Sheet(self.shadows(*names))
+
+    def atlas(self) -> AtlasPicture:
+        """The map of the readable axes."""
+        return atlas_of(self.get(axes.study))
+
+    def report(self, folder: str | os.PathLike[str], only: Sequence[str] | None = None) -> Path:
+        """Build a project there, with all sections or `only` some. Gives the site's folder."""
+        from conceptual_shadows.reporting import build_report
+
+        return build_report(self.run, Path(folder), [only] if isinstance(only, str) else only)
+
+    def compare(self, other: "Space | Edited | Source") -> "Compared":
         """How alike the two are on the items that both have, what moved, and which is better."""
+        from conceptual_shadows.features.compare.api import Compared
         from conceptual_shadows.features.compare.stages import compare_with, contender
         from conceptual_shadows.features.edit.api import Edited
 
@@ -139,7 +164,7 @@ class Space:
             other = space_of(other, {"texts": chosen, "seed": seed}, "compare", same)
         elif not isinstance(other, Space):
             other = open(other, seed=seed)
-        return self.run.call(compare_with, other.get(contender))
+        return Compared(**vars(self.run.call(compare_with, other.get(contender))))
 
     def edit(self, **steps: Any) -> "Edited":
         """The options of `shadows edit`: zero, center, remove_top, erase, keep and quantize."""
@@ -169,8 +194,9 @@ class Space:
         if word in (likely := self.get(overview.likely_words)):
             return word, likely
         table = self.get(overview.embeddings)
-        if (position := table.find(word)) is None:
-            raise unknown_word(word, table.words, table.name)
+        if (position := table.find(word)) is None:  # it may be a sum of words
+            found = self._query(word)
+            return found.label, Embeddings(table.name, [found.label], found.vector[None])
         return table.words[position], table
 
 

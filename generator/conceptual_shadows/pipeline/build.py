@@ -37,13 +37,14 @@ def build(
     flags: Mapping[str, Any] | None = None,
     only: Sequence[str] | None = None,
     tell: Callable[[str], None] = say,
+    look_nearby: bool = True,
 ) -> Project:
     """Bring a project's report and site up to date. `flags` are settings by dotted name."""
     project = Project.locate(out)
     project.check_ours()
-    select(only), choose(project, config, flags, look_nearby=True)  # fail before the folder is made
+    select(only), choose(project, config, flags, look_nearby=look_nearby)  # before making a folder
     with project.locked():
-        choice = choose(project, config, flags, look_nearby=True)
+        choice = choose(project, config, flags, look_nearby=look_nearby)
         choice = replace(choice, only=list(only) if only else None)
         report = _update(project, choice).report
         build_site(project)

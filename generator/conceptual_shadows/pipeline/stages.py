@@ -85,6 +85,9 @@ class Run:
         self._variants: dict[str, Run] = {}
         self.file_hash = cache(content_hash)
 
+    def is_given(self, node: Node[Any]) -> bool:
+        return node in self._given
+
     def key(self, node: Node[Any]) -> str:
         if node not in self._keys:
             self._keys[node] = node.key(self)

@@ -1,35 +1,39 @@
-"""Shadows outside the site: in a notebook, a terminal or a PNG file."""
+"""Shadows outside the site: in a notebook, a terminal or a file."""
 
-import base64
-import html
-import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
-from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import Layout
 from conceptual_shadows.core.statistics import colour_scale
+from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import colours
+from conceptual_shadows.render.display import Picture, Records
 from conceptual_shadows.render.markup import visible
-from conceptual_shadows.storage import staged
 
-SOFTWARE = "Conceptual Shadows"
 SPARE_COLOUR = (200, 200, 200)
-BASIS_TITLES = {"raw": "raw dimensions", "axes": "readable axes"}
+TITLES = {"raw": "raw dimensions", "axes": "readable axes"}
 SHADES = "#=-.+*@"  # from very negative to very positive, where there is no colour
 
 
+class Topic(NamedTuple):
+    label: str
+    axis: int
+    name: str
+    value: float  # in standard deviations
+
+
 @dataclass(frozen=True, eq=False)
-class Shadow:
-    """One vector on a layout. It displays itself in a notebook."""
+class Shadow(Picture):
+    """One vector on a layout."""
 
     values: np.ndarray = field(repr=False)
     layout: Layout
@@ -46,10 +50,6 @@ class Shadow:
         spare = (indices == colours.SPARE)[..., None]
         return np.where(spare, SPARE_COLOUR, colours.palette("signed")[indices]).astype(np.uint8)
 
-    def save(self, path: str | Path) -> None:
-        """Write a PNG with the label and a colour key."""
-        save_sheet({"": [self]}, Path(path))
-
     def terminal_lines(self, colour: bool) -> list[str]:
         """Two pixels to a character in colour; one pixel to a character without."""
         if not colour:
@@ -62,18 +62,16 @@ class Shadow:
             for upper, lower in zip(codes[::2], below, strict=False)
         ]
 
-    def _repr_png_(self) -> bytes:
-        return sheet_png({"": [self]})
+    def describe(self) -> str:
+        return f"The shadow of {self.label or 'a vector'}"
 
-    def _repr_html_(self) -> str:
-        image = base64.b64encode(self._repr_png_()).decode()
-        alt = html.escape(f"The shadow of {self.label or 'a vector'}")
-        return f'<img src="data:image/png;base64,{image}" alt="{alt}">'
+    def draw(self, figure: Any) -> None:
+        draw_rows(figure, {"": [self]})
 
 
 @dataclass(frozen=True)
-class Shadows:
-    """One word or concept in every basis. It displays itself in a notebook."""
+class Shadows(Picture):
+    """One word or concept in every basis."""
 
     by_basis: dict[str, Shadow] = field(repr=False)
     topics: list[tuple[int, str]]  # the strongest named axes
@@ -88,12 +86,35 @@ class Shadows:
     def axes(self) -> Shadow:
         return self.by_basis["axes"]
 
-    def save(self, path: str | Path) -> None:
-        """Write all the pictures as one PNG."""
-        save_sheet(rows_of([self]), Path(path))
+    def describe(self) -> str:
+        return self.raw.describe()
 
-    def _repr_png_(self) -> bytes:
-        return sheet_png(rows_of([self]))
+    def draw(self, figure: Any) -> None:
+        Sheet([self]).draw(figure)
+
+
+@dataclass(frozen=True)
+class Sheet(Picture):
+    """Several items side by side, with a row for each basis."""
+
+    entries: list[Shadows]
+
+    @property
+    def table(self) -> Records[Topic]:
+        """The named axes on which each item is highest."""
+        return Records(
+            Topic(entry.raw.label, axis, name, float(entry.axes.values[axis]))
+            for entry in self.entries
+            for axis, name in entry.topics
+        )
+
+    def describe(self) -> str:
+        return "The shadows of " + ", ".join(entry.raw.label for entry in self.entries)
+
+    def draw(self, figure: Any) -> None:
+        rows = {title: [e.by_basis[name] for e in self.entries] for name, title in TITLES.items()}
+        notes = ["\n".join(_short(name) for _, name in e.topics) for e in self.entries]
+        draw_rows(figure, rows, notes)
 
 
 def shadows_in(
@@ -115,10 +136,6 @@ def shadows_in(
     return Shadows(pictures, topics, list(members))
 
 
-def rows_of(entries: Sequence[Shadows]) -> dict[str, list[Shadow]]:
-    return {title: [e.by_basis[name] for e in entries] for name, title in BASIS_TITLES.items()}
-
-
 def side_by_side(shadows: Sequence[Shadow]) -> tuple[list[str], str]:
     """Lines for the terminal, and their key."""
     out = sys.stdout
@@ -130,46 +147,32 @@ def side_by_side(shadows: Sequence[Shadow]) -> tuple[list[str], str]:
     return lines, f"Key: {key}"
 
 
-def sheet_png(rows: Mapping[str, Sequence[Shadow]]) -> bytes:
-    """Rows of shadows by their titles. Neighbours that share a scale share a key."""
-    import matplotlib
+def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence[str] = ()) -> None:
+    """Records of shadows by their titles, with `notes` under the last. A key serves one scale."""
     from matplotlib.colors import ListedColormap
-    from matplotlib.figure import Figure
 
     signed = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
     ramp = signed.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
     columns = max(map(len, rows.values()))
-    with matplotlib.rc_context({"text.parse_math": False, "font.size": 10}):
-        figure = Figure(figsize=(2.2 * columns + 0.7, 1.95 * len(rows)), layout="constrained")
-        grid = figure.subplots(len(rows), columns, squeeze=False)
-        for (title, row), panels in zip(rows.items(), grid, strict=True):
-            panels[0].set_ylabel(title)
-            for scale, run in groupby(zip(row, panels, strict=True), lambda pair: pair[0].scale):
-                for shadow, axes in (pairs := list(run)):
-                    image = axes.imshow(shadow.pixels, cmap=ramp, vmin=-scale, vmax=scale)
-                    axes.set(title=visible(shadow.label), xticks=[], yticks=[])
-                figure.colorbar(image, ax=[axes for _, axes in pairs], shrink=0.8)
-        file = io.BytesIO()
-        figure.savefig(file, format="png", dpi=130, metadata={"Software": SOFTWARE})
-    return file.getvalue()
+    lines = max((len(note.splitlines()) for note in notes), default=0)
+    keys = max(len({shadow.scale for shadow in row}) for row in rows.values())
+    figure.set_size_inches(2.2 * columns + 0.7 * keys, 1.95 * len(rows) + 0.15 * lines)
+    grid = figure.subplots(len(rows), columns, squeeze=False)
+    for (title, row), panels in zip(rows.items(), grid, strict=True):
+        panels[0].set_ylabel(title)
+        for shadow, axes in zip(row, panels, strict=True):
+            limits = {"vmin": -shadow.scale, "vmax": shadow.scale}
+            axes.imshow(shadow.pixels, cmap=ramp, interpolation="none", **limits)
+            axes.set(title=_short(shadow.label), xticks=[], yticks=[])
+        for _, run in groupby(panels, lambda axes: axes.images[0].get_clim()):
+            sharing = list(run)
+            figure.colorbar(sharing[0].images[0], ax=sharing, shrink=0.8)
+    for note, axes in zip(notes, grid[-1], strict=False):
+        axes.set_xlabel(note, fontsize=8)
 
 
-def save_sheet(rows: Mapping[str, Sequence[Shadow]], path: Path) -> None:
-    """Replaces an earlier picture of ours, but no other file."""
-    if path.exists() and not _is_ours(path):
-        raise ShadowsError(f"{path} exists and was not written by this tool. Choose another name.")
-    with staged(path) as draft:
-        draft.write_bytes(sheet_png(rows))
-
-
-def _is_ours(path: Path) -> bool:
-    from PIL import Image
-
-    try:
-        with Image.open(path) as image:
-            return image.info.get("Software") == SOFTWARE
-    except OSError:
-        return path.is_file() and path.stat().st_size == 0
+def _short(label: str) -> str:
+    return visible(excerpt(label, 30))
 
 
 def shadow(

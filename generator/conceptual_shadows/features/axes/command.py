@@ -42,7 +42,7 @@ def word(
     from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.progress import say
     from conceptual_shadows.render.data_files import to_json
-    from conceptual_shadows.render.picture import rows_of, save_sheet
+    from conceptual_shadows.render.picture import Sheet
     from conceptual_shadows.space import Space
 
     settings = current_settings(
@@ -50,7 +50,7 @@ def word(
     )
     found = Space(settings).shadows(*words)
     if png:
-        save_sheet(rows_of(found), png)
+        Sheet(found).save(png)
         say(f"Saved {png}")
     if json:
         print(to_json({"words": [_as_data(entry) for entry in found]}))

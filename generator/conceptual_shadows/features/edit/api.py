@@ -9,7 +9,7 @@ import numpy as np
 from conceptual_shadows.core.statistics import Spectrum
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.compare.sources import knowledge, side
-from conceptual_shadows.features.compare.yardsticks import set_exam
+from conceptual_shadows.features.compare.yardsticks import Difference, set_exam
 from conceptual_shadows.features.edit import files
 from conceptual_shadows.features.edit.stages import every_row, find_target
 from conceptual_shadows.features.edit.study import QUERIES, Evidence, before_and_after
@@ -20,6 +20,7 @@ from conceptual_shadows.pipeline.stages import Run
 from conceptual_shadows.progress import step
 from conceptual_shadows.readers.files import on_disk
 from conceptual_shadows.readers.vectors.labels import files_beside
+from conceptual_shadows.render.display import Records, paragraph
 
 
 class Edited:
@@ -59,6 +60,19 @@ class Edited:
         with step("Scoring the edit"):
             exam = set_exam([self._side.items], [self._side], self._known, seed, QUERIES)
             return before_and_after(self._recipe, edit, self._spectrum, self._target, exam, seed)
+
+    @property
+    def table(self) -> Records[Difference]:
+        """Each yardstick's score before the edit (`first`) and after it (`second`)."""
+        return Records(self.evidence.edited.scores)
+
+    def _repr_html_(self) -> str:
+        edited, random = self.evidence.edited, self.evidence.random
+        summary = paragraph(
+            f"Edited: {'; '.join(self.transform.steps)}. An item keeps {edited.overlap:.0%} "
+            f"of its nearest neighbours; after a random edit of that size, {random.overlap:.0%}."
+        )
+        return summary + (self.table._repr_html_() if self.table else "")
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> list[Path]:
         """Write every row, and the transform beside them. `force` may replace what is no input."""

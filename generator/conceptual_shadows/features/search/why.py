@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,9 @@ from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.features.search.index import Query
 from conceptual_shadows.features.texts.keywords import READ_CHARACTERS, UNSPACED
-from conceptual_shadows.render.picture import Shadow, save_sheet, sheet_png
+from conceptual_shadows.render.display import Picture, Records
+from conceptual_shadows.render.markup import visible
+from conceptual_shadows.render.picture import Shadow, draw_rows
 
 MOST_PIECES = 48  # of one text, each of which takes a run of the encoder
 PIECE = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
@@ -27,9 +28,15 @@ class Fall(NamedTuple):
     fall: float  # of the cosine, when it is deleted
 
 
+class Share(NamedTuple):
+    axis: int
+    name: str | None
+    share: float  # of the cosine
+
+
 @dataclass(frozen=True, eq=False)
-class Why:
-    """`cosine` is `shares.sum() + rest`. It displays itself in a notebook."""
+class Why(Picture):
+    """`cosine` is `shares.sum() + rest`."""
 
     labels: list[str]
     cosine: float
@@ -39,12 +46,19 @@ class Why:
     words: list[list[Fall]] | None = field(repr=False)  # of each text, most first; needs an encoder
     shadows: list[Shadow] = field(repr=False, metadata=BULK)  # both items, and their product
 
-    def save(self, path: str | Path) -> None:
-        """Write both shadows and their product as a PNG."""
-        save_sheet({"": self.shadows}, Path(path))
+    @property
+    def table(self) -> Records[Share]:
+        """Every axis, with the largest share first."""
+        order = np.argsort(-self.shares, kind="stable").tolist()
+        return Records(Share(axis, self.names[axis], float(self.shares[axis])) for axis in order)
 
-    def _repr_png_(self) -> bytes:
-        return sheet_png({"": self.shadows})
+    def describe(self) -> str:
+        return f"Why {' and '.join(self.labels)} have a cosine of {self.cosine:.3f}"
+
+    def draw(self, figure: Any) -> None:
+        leading = (f"{s.share:+.2f} {s.name or f'axis {s.axis}':.24}" for s in self.table[:3])
+        notes = ["", f"cosine {self.cosine:.3f}", "\n".join(map(visible, leading))]
+        draw_rows(figure, {"": self.shadows}, notes)
 
 
 def explain_match(
