@@ -69,6 +69,7 @@ nav:
       - Getting started: getting-started.md
       - Swapping embeddings: embeddings.md
       - Vector formats: formats.md
+      - In a notebook: notebooks.md
       - Axes and concepts: axes.md
       - Texts: texts.md
       - Comparing and editing: comparing.md
