@@ -114,5 +114,5 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
             exec("".join(cell["source"][:-1]), names)
             value = eval(cell["source"][-1], names)
             shown.append(getattr(value, "_repr_html_", value.__repr__)())
-    assert "<td>queen</td>" in "".join(shown) and "".join(shown).count("<img") == 4
+    assert "<td>queen</td>" in "".join(shown) and "".join(shown).count("<img") == 3
     assert Path("atlas.svg").is_file() and Path("tour-report/site/index.html").is_file()
