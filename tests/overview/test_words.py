@@ -66,8 +66,9 @@ def test_a_word_list_forgives_case_and_reports_what_is_missing():
 
 
 def test_the_limit_keeps_the_first_words():
-    chosen = vocabulary_of(planted(), max_words=10)
-    assert chosen.selection.capped and chosen.labels == planted().words[:10]
+    table = numbered(planted().vectors)  # the planted words are alphabetical, and so are sampled
+    chosen = vocabulary_of(table, max_words=10)
+    assert chosen.selection.capped and chosen.labels == table.words[:10]
 
 
 def test_an_unknown_word_names_near_spellings():
@@ -77,7 +78,7 @@ def test_an_unknown_word_names_near_spellings():
 
 def test_missing_examples_get_distinct_stand_ins():
     words = example_words(vocabulary_of(planted()), ["adequate", "absent", "gone"])
-    assert words[0] == "adequate" and len(set(words) & set(planted().labels)) == 3
+    assert words[0] == "adequate" and len(set(words) & set(planted().words)) == 3
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence
 
 
 def _short(label: str) -> str:
-    return visible(excerpt(label, 30))
+    return visible(excerpt(label, 28))
 
 
 def shadow(
