@@ -168,9 +168,9 @@ class Space:
 
     def edit(self, **steps: Any) -> "Edited":
         """The options of `shadows edit`: zero, center, remove_top, erase, keep and quantize."""
-        from conceptual_shadows.features.edit.api import Edited, Recipe
+        from conceptual_shadows.features.edit.api import Edited, EditSteps
 
-        return Edited(self.run, Recipe(**steps))
+        return Edited(self.run, EditSteps(**steps))
 
     def _word(self, word: str, table: Embeddings) -> Shadows:
         return replace(self._drawn(word, table[word]), shares_with=table.shares_with(word))

@@ -7,7 +7,7 @@ import pytest
 from conceptual_shadows.core.statistics import Spectrum
 from conceptual_shadows.features.compare.sources import side
 from conceptual_shadows.features.compare.yardsticks import Knowledge, set_exam
-from conceptual_shadows.features.edit.transform import Recipe, fit_edit
+from conceptual_shadows.features.edit.transform import EditSteps, fit_edit
 from conceptual_shadows.features.overview.stages import taxonomy
 from conceptual_shadows.readers.judgements import read_rated_pairs
 
@@ -21,10 +21,10 @@ def test_edits_reach_the_known_figures_on_simlex_and_wordsim(real_run):
     spectrum = Spectrum(words.items.vectors)
     exam = set_exam([words.items.first(100)], [words], known, 0)
     for recipe, expected in [
-        (Recipe(), [0.408, 0.712]),
-        (Recipe(center=True), [0.394, 0.681]),
-        (Recipe(zero="outliers"), [0.459, 0.772]),
-        (Recipe(remove_top=3), [0.458, 0.782]),
+        (EditSteps(), [0.408, 0.712]),
+        (EditSteps(center=True), [0.394, 0.681]),
+        (EditSteps(zero="outliers"), [0.459, 0.772]),
+        (EditSteps(remove_top=3), [0.458, 0.782]),
     ]:
         marks = exam.sit(fit_edit(recipe, spectrum)(exam.pools[0].vectors))
         assert [scores.mean() for scores in marks.scores[-2:]] == pytest.approx(expected, abs=0.001)

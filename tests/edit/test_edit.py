@@ -17,7 +17,7 @@ from conceptual_shadows.features.compare.yardsticks import Target
 from conceptual_shadows.features.edit import files
 from conceptual_shadows.features.edit.stages import study
 from conceptual_shadows.features.edit.study import check_erasure
-from conceptual_shadows.features.edit.transform import Recipe, fit_edit
+from conceptual_shadows.features.edit.transform import EditSteps, fit_edit
 from conceptual_shadows.space import Space, space_of
 from made_up import planted, write_vectors
 from made_up_texts import settings_for, tickets
@@ -76,7 +76,7 @@ def test_the_erasure_is_concept_erasures_without_shrinkage(classes):
     theirs = peer.LeaceEraser.fit(
         torch.tensor(x).double(), torch.tensor(z), shrinkage=False, svd_tol=1e-8
     )
-    ours = fit_edit(Recipe(erase="z"), Spectrum(x), Target("z", values * 1.0, not classes))
+    ours = fit_edit(EditSteps(erase="z"), Spectrum(x), Target("z", values * 1.0, not classes))
     assert ours(x + 1) == pytest.approx(theirs(torch.tensor(x + 1).double()).numpy(), abs=2e-3)
 
 
@@ -93,7 +93,7 @@ def test_the_three_checks_show_what_neighbours_keep():
     rng = np.random.default_rng(0)
     clusters = rng.integers(40, size=2000)
     x = (rng.normal(size=(40, 30))[clusters] + 0.3 * rng.normal(size=(2000, 30))).astype("f")
-    found = check_erasure(Recipe(erase="z"), x, Target("z", clusters % 2 * 1.0), 0)
+    found = check_erasure(EditSteps(erase="z"), x, Target("z", clusters % 2 * 1.0), 0)
     assert found.before.probe_on_fitted > 0.8 and found.before.probe_on_unseen > 0.8
     assert found.after.probe_on_fitted == pytest.approx(found.chance, abs=0.07)
     assert found.after.probe_on_unseen < 0.7 and found.after.nearest > 0.95

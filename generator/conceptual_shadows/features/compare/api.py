@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from conceptual_shadows.features.compare.study import Comparison
+from conceptual_shadows.features.compare.study import EmbeddingComparison
 from conceptual_shadows.render.display import Picture, Records, paragraph
 from conceptual_shadows.render.picture import Shadow, draw_rows
 
@@ -15,7 +15,7 @@ class Moved(NamedTuple):
     overlap: float
 
 
-class Compared(Comparison, Picture):
+class Compared(EmbeddingComparison, Picture):
     """Its picture shows how much of each axis the other embedding has lost."""
 
     @property

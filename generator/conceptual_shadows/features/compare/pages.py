@@ -11,7 +11,7 @@ from conceptual_shadows.core.explicit import split_explicit
 from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.axes.study import AxesStudy
-from conceptual_shadows.features.compare.study import Comparison, Movements, View
+from conceptual_shadows.features.compare.study import AtlasView, EmbeddingComparison, Movements
 from conceptual_shadows.pipeline.publishing import findings_only
 from conceptual_shadows.pipeline.stages import shown, use
 from conceptual_shadows.render import charts
@@ -24,7 +24,7 @@ ITEMS_PER_FILE = 400
 
 def write(
     site: Site,
-    result: Comparison,
+    result: EmbeddingComparison,
     explorer: object = shown("explore"),
     _: AxesStudy = use(axes.study),
 ) -> None:
@@ -65,21 +65,21 @@ def _lookup_files(found: Movements, kind: str, count: int) -> list[list[Any]]:
     return files
 
 
-def item_files(result: Comparison) -> int:
+def item_files(result: EmbeddingComparison) -> int:
     return result.shared // ITEMS_PER_FILE + 1
 
 
-def without_vocabulary(result: Comparison) -> Comparison:
+def without_vocabulary(result: EmbeddingComparison) -> EmbeddingComparison:
     result = _in_both_views(result, lambda view: replace(view, only_here_examples=[]))
     return replace(result, movements=None)
 
 
-def without_shadows(result: Comparison) -> Comparison:
+def without_shadows(result: EmbeddingComparison) -> EmbeddingComparison:
     return _in_both_views(result, lambda view: replace(view, shadows=[]))
 
 
-def without_texts(result: Comparison) -> Comparison:
-    def cut(view: View) -> View:
+def without_texts(result: EmbeddingComparison) -> EmbeddingComparison:
+    def cut(view: AtlasView) -> AtlasView:
         directions = [replace(direction, ends=None) for direction in view.directions]
         outliers = [replace(outlier, ends=None) for outlier in view.outliers]
         return replace(view, directions=directions, outliers=outliers, shadows=[])
@@ -87,11 +87,13 @@ def without_texts(result: Comparison) -> Comparison:
     return replace(_in_both_views(without_vocabulary(result), cut), most_moved=[])
 
 
-def _in_both_views(result: Comparison, cut: Callable[[View], View]) -> Comparison:
+def _in_both_views(
+    result: EmbeddingComparison, cut: Callable[[AtlasView], AtlasView]
+) -> EmbeddingComparison:
     return replace(result, first=cut(result.first), second=cut(result.second))
 
 
-def variance_chart(result: Comparison) -> Markup:
+def variance_chart(result: EmbeddingComparison) -> Markup:
     with charts.chart("The share of the variance on each leading direction, in A and B") as chart:
         sides = ("A", result.first, -0.2, charts.BLUE), ("B", result.second, 0.2, charts.ORANGE)
         for letter, view, offset, colour in sides:

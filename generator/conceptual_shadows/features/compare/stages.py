@@ -14,7 +14,7 @@ from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.compare.matching import Side
 from conceptual_shadows.features.compare.settings import CompareSettings
 from conceptual_shadows.features.compare.sources import knowledge, side
-from conceptual_shadows.features.compare.study import Comparison, compare, shared_exam
+from conceptual_shadows.features.compare.study import EmbeddingComparison, compare, shared_exam
 from conceptual_shadows.features.compare.yardsticks import Knowledge
 from conceptual_shadows.features.overview.settings import (
     DEFAULT_EMBEDDING,
@@ -82,7 +82,7 @@ def compare_with(
     known: Knowledge = use(knowledge),
     keywords: Keywords | None = use(text_keywords),
     seed: int = setting("seed"),
-) -> Comparison:
+) -> EmbeddingComparison:
     sides = [first.side, second.side]
     exam = shared_exam(sides, known, seed)
     atlases = [(each.basis(), each.axes()) for each in (first, second)]
@@ -113,5 +113,5 @@ def study(
     known: Knowledge = use(knowledge),
     keywords: Keywords | None = use(text_keywords),
     seed: int = setting("seed"),
-) -> Comparison:
+) -> EmbeddingComparison:
     return compare_with(second, first, known, keywords, seed)

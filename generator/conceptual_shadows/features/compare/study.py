@@ -43,14 +43,14 @@ class Outlier:
 
 
 @dataclass(frozen=True)
-class Shadow:
+class SharedShadow:
     label: str
     own: np.ndarray
     from_other: np.ndarray  # what the other embedding predicts, never having seen this item
 
 
 @dataclass(frozen=True)
-class View:
+class AtlasView:
     """One embedding, measured on the shared items."""
 
     name: str
@@ -66,7 +66,7 @@ class View:
     reproduced: np.ndarray  # each axis's held-out R², as predicted from the other embedding
     median_reproduced: float
     shuffled_reproduced: float
-    shadows: list[Shadow]
+    shadows: list[SharedShadow]
     axes: AxesStudy = field(metadata=BULK)
 
     def axes_by_loss(self) -> list[int]:
@@ -101,7 +101,7 @@ class Movements:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class EmbeddingComparison:
     kind: str  # "word" or "text"
     in_both: int | None
     shared: int  # of those, the ones compared
@@ -110,14 +110,14 @@ class Comparison:
     shuffled_overlap: float
     cka: float
     shuffled_cka: float
-    first: View = field(repr=False)
-    second: View = field(repr=False)
+    first: AtlasView = field(repr=False)
+    second: AtlasView = field(repr=False)
     scores: list[Difference] = field(repr=False)
     most_moved: list[Move] = field(repr=False)
     movements: Movements | None = field(repr=False, metadata=BULK)
 
     @property
-    def dominated(self) -> View | None:
+    def dominated(self) -> AtlasView | None:
         """The one whose first direction holds a tenth of its variance, and twice the other's."""
         small, large = sorted((self.first, self.second), key=lambda view: view.variance_shares[0])
         return large if large.variance_shares[0] >= max(0.1, 2 * small.variance_shares[0]) else None
@@ -152,7 +152,7 @@ def compare(
     atlases: list[tuple[Basis, AxesStudy]],
     keywords: Keywords | None,
     seed: int,
-) -> Comparison:
+) -> EmbeddingComparison:
     marks = [exam.sit(pool.vectors) for pool in exam.pools]
     pools = [pool.first(exam.size) for pool in exam.pools]
     spectra = [Spectrum(pool.vectors) for pool in pools]
@@ -186,7 +186,7 @@ def compare(
         predicted, of_shuffled = _predictions(pools[1 - n].vectors, [values, values[shuffle]], seed)
         reproduced, outliers = _explained(values, predicted), find_outliers(rms)
         views.append(
-            View(
+            AtlasView(
                 name=pool.name,
                 dimensions=pool.dimensions,
                 total=sides[n].items.selection.candidates if sampled else len(both[n]),
@@ -211,14 +211,15 @@ def compare(
                 median_reproduced=float(np.median(reproduced)),
                 shuffled_reproduced=float(np.median(_explained(values[shuffle], of_shuffled))),
                 shadows=[
-                    Shadow(pool.labels[r], values[r].copy(), predicted[r].copy()) for r in drawn
+                    SharedShadow(pool.labels[r], values[r].copy(), predicted[r].copy())
+                    for r in drawn
                 ],
                 axes=axes,
             )
         )
     overlap, contexts = float(moves.overlap.mean()), pools[0].columns.get("context")
     renumbered = np.argsort(shuffle)[moves.after[shuffle]]
-    return Comparison(
+    return EmbeddingComparison(
         kind="text" if pools[0].are_texts else "word",
         in_both=None if sampled else len(both[0]) - len(lacking[0]),
         shared=exam.size,

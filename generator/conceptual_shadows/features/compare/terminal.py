@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from conceptual_shadows.core.rankings import Ends
-from conceptual_shadows.features.compare.study import Comparison, View
+from conceptual_shadows.features.compare.study import AtlasView, EmbeddingComparison
 from conceptual_shadows.features.compare.yardsticks import MEASURES, Difference
 from conceptual_shadows.render.markup import visible
 
 FEW = 5
 
 
-def summary(found: Comparison) -> str:
+def summary(found: EmbeddingComparison) -> str:
     views, noun = {"A": found.first, "B": found.second}, f"{found.kind}s"
     lines = [
         f"{letter}: {view.name}, {view.total:,} {noun} of {view.dimensions:,} dimensions"
@@ -63,7 +63,7 @@ NO_YARDSTICK = (
 )
 
 
-def _view(view: View, letter: str, other: str) -> Iterator[str]:
+def _view(view: AtlasView, letter: str, other: str) -> Iterator[str]:
     yield (
         f"{letter}'s axes as predicted from {other}: median R² {view.median_reproduced:z.2f} "
         f"(rows shuffled: {view.shuffled_reproduced:z.2f})"

@@ -12,8 +12,8 @@ from conceptual_shadows.features.compare.sources import knowledge, side
 from conceptual_shadows.features.compare.yardsticks import Difference, set_exam
 from conceptual_shadows.features.edit import files
 from conceptual_shadows.features.edit.stages import every_row, find_target
-from conceptual_shadows.features.edit.study import QUERIES, Evidence, before_and_after
-from conceptual_shadows.features.edit.transform import Recipe, fit_edit
+from conceptual_shadows.features.edit.study import QUERIES, EditEvidence, before_and_after
+from conceptual_shadows.features.edit.transform import EditSteps, fit_edit
 from conceptual_shadows.pipeline.project_settings import input_paths
 from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.pipeline.stages import Run
@@ -26,7 +26,7 @@ from conceptual_shadows.render.display import Records, paragraph
 class Edited:
     """`transform` gives any vector of the model the same edit."""
 
-    def __init__(self, run: Run, recipe: Recipe) -> None:
+    def __init__(self, run: Run, recipe: EditSteps) -> None:
         if not recipe.options:
             raise ShadowsError(
                 "No edit was asked for. Give one or more of --zero, --center, --remove-top, "
@@ -54,7 +54,7 @@ class Edited:
         return self.transform.apply(self._side.items).vectors
 
     @cached_property
-    def evidence(self) -> Evidence:
+    def evidence(self) -> EditEvidence:
         """Scores before and after, beside a random edit; and the checks on an erasure."""
         seed, edit = self._run.settings.seed, self._fitted
         with step("Scoring the edit"):

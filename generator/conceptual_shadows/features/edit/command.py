@@ -19,7 +19,7 @@ from conceptual_shadows.options import (
 )
 
 if TYPE_CHECKING:
-    from conceptual_shadows.features.edit.study import Erasure, Evidence
+    from conceptual_shadows.features.edit.study import EditEvidence, Erasure
 
 OUT_HELP = "Ends in .npz, .parquet, .npy, .vec, .txt or .bin."
 
@@ -63,7 +63,7 @@ def edit(
     """Write an edited copy of an embedding, and score it before and after."""
     from conceptual_shadows.features.edit.api import Edited, inputs_of
     from conceptual_shadows.features.edit.files import targets
-    from conceptual_shadows.features.edit.transform import Recipe
+    from conceptual_shadows.features.edit.transform import EditSteps
     from conceptual_shadows.pipeline.project_settings import current_settings
     from conceptual_shadows.pipeline.stages import Run
     from conceptual_shadows.render.data_files import plain, to_json
@@ -74,7 +74,7 @@ def edit(
         config, flags | {"compare.pairs": pairs, "compare.queries": queries}
     )
     targets(out.expanduser(), inputs_of(settings), force)  # before the long work
-    edited = Edited(Run(settings), Recipe(zero, center, remove_top, erase, keep, quantize))
+    edited = Edited(Run(settings), EditSteps(zero, center, remove_top, erase, keep, quantize))
     evidence = edited.evidence  # first, so that a faulty yardstick leaves no file behind
     vectors, transform, *_ = edited.save(out, force)
     if json:
@@ -90,7 +90,7 @@ def edit(
     print("\n".join(map(visible, lines)))
 
 
-def _before_and_after(evidence: "Evidence") -> list[str]:
+def _before_and_after(evidence: "EditEvidence") -> list[str]:
     from conceptual_shadows.features.compare.terminal import NO_YARDSTICK, interval, label, table
 
     edited, random = evidence.edited, evidence.random

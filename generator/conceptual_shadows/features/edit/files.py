@@ -22,7 +22,7 @@ _SPACE = re.compile(r"\s")
 
 
 @dataclass(frozen=True)
-class Source:
+class AllRows:
     """Every row of an embedding."""
 
     labels: Sequence[str]
@@ -59,7 +59,9 @@ def targets(path: Path, inputs: Iterable[Path], force: bool) -> list[Path]:
     return files
 
 
-def save(source: Source, edit: Edit, path: Path, inputs: Sequence[Path], force: bool) -> list[Path]:
+def save(
+    source: AllRows, edit: Edit, path: Path, inputs: Sequence[Path], force: bool
+) -> list[Path]:
     """Every file is written aside, and none takes its name until all are whole."""
     files = targets(path, inputs, force)
     with ExitStack() as stack, step(f"Writing {path.name}", len(source.labels)) as advance:
@@ -99,11 +101,11 @@ def _write_labels(file: IO[bytes], labels: Sequence[str]) -> None:
     _write_array(file, len(labels), (np.array(part, f"<U{longest}") for part in parts))
 
 
-def _npy(file: IO[bytes], source: Source, blocks: Blocks) -> None:
+def _npy(file: IO[bytes], source: AllRows, blocks: Blocks) -> None:
     _write_array(file, len(source.labels), (block for _, block in blocks))
 
 
-def _npz(file: IO[bytes], source: Source, blocks: Blocks) -> None:
+def _npz(file: IO[bytes], source: AllRows, blocks: Blocks) -> None:
     """NumPy pads each label to the longest, so those are compressed. Vectors gain nothing by it."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("words.npy", "w", force_zip64=True) as member:
@@ -112,7 +114,7 @@ def _npz(file: IO[bytes], source: Source, blocks: Blocks) -> None:
             _npy(member, source, blocks)
 
 
-def _parquet(file: IO[bytes], source: Source, blocks: Blocks) -> None:
+def _parquet(file: IO[bytes], source: AllRows, blocks: Blocks) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
@@ -131,7 +133,7 @@ def _parquet(file: IO[bytes], source: Source, blocks: Blocks) -> None:
             writer.write_table(table)
 
 
-def _word2vec(file: IO[bytes], source: Source, blocks: Blocks, binary: bool = False) -> None:
+def _word2vec(file: IO[bytes], source: AllRows, blocks: Blocks, binary: bool = False) -> None:
     if source.columns:
         raise ShadowsError("word2vec's formats hold words, not texts. End the name in .parquet.")
     words = _without_spaces(source.labels)
@@ -169,7 +171,7 @@ def _without_spaces(labels: Sequence[str]) -> list[str]:
     return words
 
 
-WRITERS: dict[str, Callable[[IO[bytes], Source, Blocks], None]] = {
+WRITERS: dict[str, Callable[[IO[bytes], AllRows, Blocks], None]] = {
     ".npz": _npz,
     ".parquet": _parquet,
     ".npy": _npy,

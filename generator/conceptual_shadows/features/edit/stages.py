@@ -22,7 +22,7 @@ from conceptual_shadows.features.compare.yardsticks import (
     set_exam,
 )
 from conceptual_shadows.features.concepts.membership import Definition, default_definitions
-from conceptual_shadows.features.edit.files import BLOCK_CELLS, Source
+from conceptual_shadows.features.edit.files import BLOCK_CELLS, AllRows
 from conceptual_shadows.features.edit.study import QUERIES, HelpStudy, what_would_help
 from conceptual_shadows.features.overview.selection import MAX_CELLS
 from conceptual_shadows.features.overview.stages import embeddings
@@ -50,7 +50,7 @@ def every_text(
     table: TextTable = use(texts.table),
     vectors: Vectors = use(texts.vectors),
     items: Items = use(texts.items),
-) -> Source:
+) -> AllRows:
     labels = list(table.texts())
 
     def blocks() -> Iterator[np.ndarray]:
@@ -68,14 +68,14 @@ def every_text(
             yield block
 
     name = table.vectors[0].name if len(table.vectors) == 1 else ""
-    return Source(labels, blocks, table.other_columns, name or "embedding")
+    return AllRows(labels, blocks, table.other_columns, name or "embedding")
 
 
 @texts.for_texts(every_text)
 @stage(store=False)
-def every_row(table: Embeddings = use(embeddings)) -> Source:
+def every_row(table: Embeddings = use(embeddings)) -> AllRows:
     parts = np.array_split(np.arange(len(table)), len(table) * table.dimensions // BLOCK_CELLS + 1)
-    return Source(table.words, lambda: (times(table.take(part), table.unit) for part in parts))
+    return AllRows(table.words, lambda: (times(table.take(part), table.unit) for part in parts))
 
 
 def find_target(name: str, side: Side, known: Knowledge) -> tuple[Items, Target]:

@@ -8,7 +8,7 @@ import numpy as np
 from conceptual_shadows.core.neighbours import nearest_others, unit_rows
 from conceptual_shadows.core.statistics import Spectrum, find_outliers
 from conceptual_shadows.features.compare.yardsticks import Difference, Exam, Marks, Target
-from conceptual_shadows.features.edit.transform import Edit, Recipe, fit_edit
+from conceptual_shadows.features.edit.transform import Edit, EditSteps, fit_edit
 
 QUERIES = 3000  # items whose neighbours a yardstick looks at
 CHOOSING, CONFIRMING = slice(0, None, 2), slice(1, None, 2)
@@ -28,7 +28,7 @@ class Trial:
     scores: list[Difference]
 
 
-def trial(recipe: Recipe, edit: Edit, exam: Exam, before: Marks, after: Marks) -> Trial:
+def trial(recipe: EditSteps, edit: Edit, exam: Exam, before: Marks, after: Marks) -> Trial:
     overlap, scores = exam.overlap(before, after), exam.differences(before, after)
     return Trial(recipe.options, edit.steps, edit.bits, overlap, scores)
 
@@ -53,7 +53,9 @@ class Erasure:
     after: Checks
 
 
-def check_erasure(recipe: Recipe, vectors: np.ndarray, target: Target, seed: int) -> Erasure | None:
+def check_erasure(
+    recipe: EditSteps, vectors: np.ndarray, target: Target, seed: int
+) -> Erasure | None:
     """Rows that are tested had no part in fitting the edit. None if too few have a value."""
     unknown, rng = np.flatnonzero(np.isnan(target.values)), np.random.default_rng(seed)
     by_lean = not target.numeric and len(target.rows) < FEW_WORDS <= len(unknown)
@@ -127,7 +129,7 @@ def _balanced_accuracy(truth: np.ndarray, guess: np.ndarray) -> float:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EditEvidence:
     bits_before: int
     edited: Trial
     random: Trial
@@ -135,13 +137,13 @@ class Evidence:
 
 
 def before_and_after(
-    recipe: Recipe, edit: Edit, spectrum: Spectrum, target: Target | None, exam: Exam, seed: int
-) -> Evidence:
+    recipe: EditSteps, edit: Edit, spectrum: Spectrum, target: Target | None, exam: Exam, seed: int
+) -> EditEvidence:
     vectors = exam.pools[0].vectors
     before, control = exam.sit(vectors), fit_edit(recipe, spectrum, target, _rng(seed))
     edited, random = (trial(recipe, e, exam, before, exam.sit(e(vectors))) for e in (edit, control))
     erasure = check_erasure(recipe, spectrum.vectors, target, seed) if target else None
-    return Evidence(32 * vectors.shape[1], edited, random, erasure)
+    return EditEvidence(32 * vectors.shape[1], edited, random, erasure)
 
 
 @dataclass(frozen=True)
@@ -163,15 +165,15 @@ class HelpStudy:
     recommended: list[str] | None  # the options of `shadows edit`
 
 
-def usual_edits(spectrum: Spectrum) -> list[Recipe]:
+def usual_edits(spectrum: Spectrum) -> list[EditSteps]:
     room = min(spectrum.vectors.shape)
     return [
-        *[Recipe(zero="outliers")] * bool(find_outliers(spectrum.moments.rms)),
-        Recipe(center=True),
-        *(Recipe(remove_top=number) for number in (1, 3) if room >= 4 * number),
-        *(Recipe(keep=number) for number in (room // 2, room // 4) if number >= 2),
-        Recipe(quantize="int8"),
-        Recipe(quantize="binary"),
+        *[EditSteps(zero="outliers")] * bool(find_outliers(spectrum.moments.rms)),
+        EditSteps(center=True),
+        *(EditSteps(remove_top=number) for number in (1, 3) if room >= 4 * number),
+        *(EditSteps(keep=number) for number in (room // 2, room // 4) if number >= 2),
+        EditSteps(quantize="int8"),
+        EditSteps(quantize="binary"),
     ]
 
 

@@ -18,7 +18,7 @@ SMALLEST_VARIANCE = 1e-7  # of the largest; anything less is float32's rounding
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EditSteps:
     """The steps are taken in this order."""
 
     zero: str | Iterable[int] | int | None = None
@@ -109,7 +109,7 @@ class Edit:
 
 
 def fit_edit(
-    recipe: Recipe,
+    recipe: EditSteps,
     spectrum: Spectrum,
     target: Target | None = None,
     rng: np.random.Generator | None = None,
