@@ -15,6 +15,7 @@ let chosen = false;
 export function watchSearch() {
   hit.style.cssText = STYLE;
   document.addEventListener("input", (event) => offer(searchBox(event)));
+  document.addEventListener("reset", () => hit.remove());
   const press = (/** @type {KeyboardEvent} */ event) => {
     if (event.key.startsWith("Arrow")) chosen = false;
     if (event.key !== "Enter" || !chosen || !hit.isConnected || !searchBox(event)) return;

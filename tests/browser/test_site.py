@@ -58,7 +58,8 @@ def test_the_site_is_small(site):
 @pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1440, "light")])
 def test_pages_are_light_fit_the_window_and_pass_axe(open_page, site, width, scheme):
     assert AXE.is_file(), "Run `npm install` first."
-    page = open_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
+    looks = {"color_scheme": scheme, "reduced_motion": "reduce"}  # no colour is caught mid-fade
+    page = open_page(viewport={"width": width, "height": 900}, **looks)
     if width == 1440:  # pages are weighed once
         page.context.route("**/nothing", lambda route: None)  # any route turns the cache off
     faults = []
