@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import conceptual_shadows as cs
 from conceptual_shadows.core.examples import example_words
 from conceptual_shadows.core.items import Items
+from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.features.mistakes import stages as mistakes
 from conceptual_shadows.features.overview.leads import choose_leads
 from conceptual_shadows.pipeline.report import Report
@@ -71,3 +73,15 @@ def test_stand_ins_have_a_subject_and_no_explicit_company():
     labels[500:550:5] = ["porn", "porno", "fuck", "fucking", "fucked"] * 2
     found = example_words(Items("made up", labels, vectors.astype("f")), [""] * 4)
     assert sorted(labels.index(word) // 50 for word in found) == [6, 7, 8, 9]
+
+
+def test_the_axes_examples_have_a_subject_too():
+    """Grammar has the strongest axis here, as it has in real models."""
+    rng = np.random.default_rng(0)
+    labels = ["".join(rng.choice(list("bdfglmnprstvz"), 7)) for _ in range(1200)]
+    vectors = rng.normal(size=(1200, 24))
+    vectors[:60, 0] += 20
+    for number in range(1, 6):
+        vectors[250 + 50 * number : 300 + 50 * number, number] += 8
+    shown = cs.open(vectors, labels).get(axes.study).words
+    assert len(shown) == 4 and all(300 <= labels.index(each.word) < 550 for each in shown)

@@ -88,7 +88,7 @@ def short_rows(items: Items, rows: Sequence[int]) -> list[int]:
 
 
 def _plain_rows(items: Items) -> list[int]:
-    """Early, so usually frequent, words that are fit to show; or texts from all over the table."""
+    """Common words that have a subject and are fit to show; or texts from all over the table."""
     if items.are_texts:
         return short_rows(items, range(0, len(items), len(items) // 500 + 1))
     first = items.labels[:STAND_IN_POOL]

@@ -8,7 +8,7 @@ import numpy as np
 from conceptual_shadows.core.arranging import best_partners
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
-from conceptual_shadows.core.examples import Example, Examples, choose_examples
+from conceptual_shadows.core.examples import Example, Examples, choose_examples, example_words
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.layout import Layout
@@ -17,7 +17,6 @@ from conceptual_shadows.core.neighbours import (
     random_coherence,
     top_indices,
     top_of_columns,
-    unit_rows,
 )
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import divisor
@@ -77,16 +76,14 @@ def words_with_senses(items: Items, second: np.ndarray) -> list[str]:
 def words_with_topics(
     items: Items, readable: Basis, regions: list[Region], defaults: Sequence[str]
 ) -> list[str]:
-    """The defaults; in place of missing ones, the common words that light a region most."""
+    """The defaults; in place of missing ones, telling words, first those that light a region."""
     known = _known(defaults, items)
-    common = enumerate(items.labels[:COMMON_WORDS])
-    rows = [row for row, word in common if len(word) > 4 and _is_plain(word)]
-    if len(known) == len(defaults) or not rows:
+    if len(known) == len(defaults):
         return known
-    # At length one, or the longest vectors would win, and fill their pictures with dark pixels.
-    values = unit_rows(readable.encode(items.vectors[rows]))
-    lights = sorted((values[:, r.axes].max(axis=1) for r in regions), key=lambda v: -v.max())
-    found = [items.labels[rows[light.argmax()]] for light in lights]
+    telling = example_words(items, [""] * 3 * len(defaults))
+    placed = [axis for region in regions for axis in region.axes]
+    lit = readable.encode(items.vectors[items.rows(telling)])[:, placed].max(axis=1, initial=0)
+    found = [telling[at] for at in np.argsort(lit < LIT, kind="stable")]
     return list(dict.fromkeys(known + found))[: len(defaults)]
 
 
