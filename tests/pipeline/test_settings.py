@@ -36,7 +36,7 @@ def test_settings_as_people_type_them(tmp_path, content):
         (b"sead = 1", "no setting 'sead'. Did you mean 'seed'"),
         (b'[layout]\nmetod = "paper"', "layout: there is no setting 'metod'.*'method'"),
         (b"[layout]\nseed = 1", "'seed' belongs at the top"),
-        (b'[layout]\nmethod = "x"', "layout, method.*'polished' or 'paper'"),
+        (b'[layout]\nmethod = "x"', "layout, method.*'polished', 'som' or 'paper'"),
         (b"seed = \n", "line 1"),
     ],
 )
