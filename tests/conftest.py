@@ -55,6 +55,22 @@ def real_run():
     return Run(Settings())
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The one build of the default site: its `.folder`, and its `.url`, ending in /project/.
+
+    To test a site that is already built, name its folder in SHADOWS_TEST_SITE.
+    """
+    from browser.hosting import host
+
+    ready = os.environ.get("SHADOWS_TEST_SITE")
+    project = tmp_path_factory.mktemp("project")
+    with host(Path(ready) if ready else project / "site") as hosted:
+        if not ready:
+            hosted.build(project)
+        yield hosted
+
+
 @pytest.fixture
 def shadows(tmp_path):
     """Runs the command in a fresh process, in an empty folder."""

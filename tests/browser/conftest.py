@@ -1,25 +1,8 @@
-"""The real default site, served under /project/, and a Chromium page that tolerates no fault.
-
-To test a site that is already built, name its folder in SHADOWS_TEST_SITE.
-"""
-
-import os
-from pathlib import Path
+"""A Chromium page that tolerates no fault."""
 
 import pytest
 
-from browser.hosting import chromium, host, watched_page
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """`.folder` holds the built site, and `.url` is its address, ending in /project/."""
-    ready = os.environ.get("SHADOWS_TEST_SITE")
-    project = tmp_path_factory.mktemp("project")
-    with host(Path(ready) if ready else project / "site") as hosted:
-        if not ready:
-            hosted.build(project)
-        yield hosted
+from browser.hosting import chromium, watched_page
 
 
 @pytest.fixture(scope="session")

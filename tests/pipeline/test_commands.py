@@ -30,15 +30,15 @@ def test_help_and_import_load_no_heavy_library(shadows):
 
 
 @pytest.mark.real
-def test_the_default_report_keeps_its_promises(shadows, tmp_path):
+def test_the_default_report_keeps_its_promises(shadows, site):
+    project, environment = site.folder.parent, os.environ | TRACED | {"SITE_URL": site.url}
+    shadows("word", "garlic", "the", cwd=project)
     for command in (["build"], ["word", "garlic", "the"]):
-        shadows(*command)
-        done = shadows(*command, env=os.environ | TRACED)
+        done = shadows(*command, cwd=project, env=environment)
         assert not imported(done.stderr) & HEAVY
         assert " ...\n" not in done.stderr
 
-    site = tmp_path / "shadows-report/site"
-    pages = "".join(page.read_text("utf-8") for page in site.rglob("*.html"))
+    pages = "".join(page.read_text("utf-8") for page in site.folder.rglob("*.html"))
     figures = re.findall(r"<figure.*?</figure>", pages, re.DOTALL)
     assert len(figures) > 100
     for figure in figures:
@@ -46,7 +46,7 @@ def test_the_default_report_keeps_its_promises(shadows, tmp_path):
         assert 'class="key"' in figure or "<img" not in figure
         assert not re.search(r"<img(?![^>]* alt=)|<svg(?![^>]* aria-)", figure)
     headings = re.findall(r"<h\d.*?</h\d>", pages)
-    index = json.loads((site / "search/search_index.json").read_bytes())
+    index = json.loads((site.folder / "search/search_index.json").read_bytes())
     searched = (entry["title"] + " " + entry["text"] for entry in index["docs"])
     shown = " ".join([*figures, *headings, *searched])
     words = set(re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>", " ", shown).lower()))
