@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from conceptual_shadows import LinearHead
 from conceptual_shadows.core.texts import Sentence, in_batches, up_to
 from conceptual_shadows.core.threads import alongside
-from conceptual_shadows.features.pos.prototypes import Source, concentration, summarise
+from conceptual_shadows.features.pos.prototypes import TaggedText, concentration, summarise
 from conceptual_shadows.features.pos.tally import TagTally, tagged_words, typicality
 from conceptual_shadows.readers.nltk_corpora import as_printed, read_brown
 from conceptual_shadows.render.data_files import plain
 from pos.plain import log_odds, random_head, survivors
 
-SOURCE = Source("made-up", False, "en", "xpos", None, None, False)
+SOURCE = TaggedText("made-up", False, "en", "xpos", None, None, False)
 RNG = np.random.default_rng(0)
 HEAD = random_head(RNG, 5, 8, 3)
 VECTORS = RNG.normal(size=(300, 8)).astype(np.float32)
