@@ -28,7 +28,7 @@ MIXINGS = {
 
 def topical_tops(vectors, seed=0):
     """The top rows of each axis that has a topic."""
-    vectors = vocabulary_of(numbered(vectors)).vectors
+    vectors = vocabulary_of(numbered(vectors).for_analysis()).vectors
     fitted = fit(vectors, seed)
     return fitted.top[find_topics(fitted, vectors, seed).found, :10]
 

@@ -4,7 +4,7 @@ import pytest
 
 import conceptual_shadows as cs
 from conceptual_shadows.features.convolution import stages as cnn
-from conceptual_shadows.features.convolution.api import TextConvolution
+from conceptual_shadows.features.convolution.api import train_cnn
 from conceptual_shadows.features.overview.stages import embeddings
 
 pytestmark = pytest.mark.real
@@ -20,8 +20,8 @@ def test_the_default_model_and_its_baseline(real_run):
     assert all(d.frames[-1].words != d.frames[0].words for d in study.reading.dreams)
 
 
-def test_new_texts(real_run):
-    model = TextConvolution(real_run.get(cnn.model), real_run.get(embeddings))
+def test_new_texts():
+    model = train_cnn()
     assert (
         model.score("A warm, funny and moving film.") > 0.9 > 0.1 > model.score("Dull and trite.")
     )

@@ -58,12 +58,12 @@ def test_serve_follows_all_that_the_settings_name(project, tmp_path, settle):
         server.wait_for("no such folder")
         (project / "mine").mkdir()
         (project / "mine/pages").symlink_to(template.parent)
-        assert "the first 50 of the 120" in server.wait_for("First draft")
+        assert "50 of the 120" in server.wait_for("First draft")
         template.write_text(source.replace("?", "Second draft"))
         server.wait_for("Second draft")
         lines = (tmp_path / "private.vec").read_text().splitlines()
         (tmp_path / "private.vec").write_text("\n".join(lines[:110]))
-        assert MISTAKE not in server.wait_for("the first 50 of the 110")
+        assert MISTAKE not in server.wait_for("50 of the 110")
 
 
 def test_a_mistake_shows_over_the_last_good_report(project, settle):
@@ -73,9 +73,9 @@ def test_a_mistake_shows_over_the_last_good_report(project, settle):
         assert "no setting &#x27;&lt;b&gt;" in page and "Explore" in page
         assert server.address in server.log().splitlines()[-1]
         settle(project, "explore.max_words = 50")
-        assert MISTAKE not in server.wait_for("the first 50 of the 120")
+        assert MISTAKE not in server.wait_for("50 of the 120")
         (project / "mkdocs.yml").write_text("nav: [")
-        assert "the first 50 of the 120" in server.wait_for("MkDocs stopped")
+        assert "50 of the 120" in server.wait_for("MkDocs stopped")
 
 
 @pytest.mark.parametrize(
