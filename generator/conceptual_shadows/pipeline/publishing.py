@@ -6,6 +6,7 @@ one, the whole section is left out. Pages and `results.json` only ever see what 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from conceptual_shadows.pipeline.sections import Section
@@ -24,6 +25,11 @@ CONSENT: dict[Own, tuple[str, ...]] = {  # the settings under [publish] that eac
 def findings_only(result: Any) -> Any:
     """For `PUBLIC`: this result holds nothing of that kind but findings and top words."""
     return result
+
+
+def without_head(result: Any) -> Any:
+    """For `PUBLIC`: the last layer of the user's own tagger is a table of vectors too."""
+    return replace(result, head_is_public=False)
 
 
 def private_kinds(run: Run, nodes: Iterable[Node[Any]]) -> dict[Own, str]:

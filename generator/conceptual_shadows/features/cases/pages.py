@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from conceptual_shadows.features.cases.study import CasesStudy
-from conceptual_shadows.features.mistakes.playground import keep_head_private, publish_head
+from conceptual_shadows.features.mistakes.playground import publish_head
 from conceptual_shadows.features.mistakes.study import MistakesStudy
+from conceptual_shadows.pipeline.publishing import without_head
 from conceptual_shadows.pipeline.stages import shown
 from conceptual_shadows.render.site import Site
 
@@ -38,4 +39,4 @@ def without_texts(result: CasesStudy) -> CasesStudy:
     return replace(result, cases=cases, words=words)
 
 
-PUBLIC = {"tagger": keep_head_private, "texts": without_texts}
+PUBLIC = {"tagger": without_head, "texts": without_texts}

@@ -146,10 +146,9 @@ def publishable_words(
 ) -> CommonWords:
     """A label counts as a word of its texts."""
     texts = encode(map(without_addresses, data.texts), embeddings)
-    labels = [[data.labels[int(score)]] if data.labels else [] for score in data.scores]
     rows = np.split(texts.tokens, texts.starts[1:-1])
     found = common_words([texts.words[token] for token in row.tolist()] for row in rows)
-    counts = Counter(label for row in labels for label in row)
+    counts = Counter(data.labels[int(score)] for score in data.scores) if data.labels else {}
     plain = (name for name in counts if all(map(is_plain_word, name.split())))
     return CommonWords(found.words + [folded(n) for n in plain if counts[n] >= FEWEST_TEXTS])
 

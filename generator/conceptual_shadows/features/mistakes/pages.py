@@ -12,7 +12,6 @@ from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
 from conceptual_shadows.features.mistakes.patterns import Convention
 from conceptual_shadows.features.mistakes.playground import (
     exact,
-    keep_head_private,
     publish_head,
     setup,
 )
@@ -20,6 +19,7 @@ from conceptual_shadows.features.mistakes.stages import publishable_words
 from conceptual_shadows.features.mistakes.study import MistakesStudy
 from conceptual_shadows.features.mistakes.tally import TokenRows, pack
 from conceptual_shadows.features.mistakes.worked import Worked
+from conceptual_shadows.pipeline.publishing import without_head
 from conceptual_shadows.pipeline.stages import lazily
 from conceptual_shadows.render.data_files import to_csv
 from conceptual_shadows.render.site import Site
@@ -156,5 +156,5 @@ def _columns(rows: TokenRows, expected: str, quoted: bool) -> dict[str, Sequence
     }
 
 
-PUBLIC = {"tagger": keep_head_private, "texts": without_texts}
+PUBLIC = {"tagger": without_head, "texts": without_texts}
 FIGURES = short, in_quotes, matrix, setup, exact

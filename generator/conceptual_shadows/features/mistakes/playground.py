@@ -1,7 +1,7 @@
 """What the `playground` macro hands to its script."""
 
 import base64
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -57,11 +57,6 @@ def publish_head(site: Site, result: Any) -> None:
     if result.head_is_public:
         site.json(f"heads/{_head_name(result.head)}.json", result.head.labels)
         site.file(f"heads/{_head_name(result.head)}.bin", _weights(result.head))
-
-
-def keep_head_private(result: Any) -> Any:
-    """The last layer of the user's own tagger is a table of vectors too."""
-    return replace(result, head_is_public=False)
 
 
 def _head_name(head: LinearHead) -> str:

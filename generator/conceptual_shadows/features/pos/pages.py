@@ -14,7 +14,7 @@ from conceptual_shadows.features.pos.prototypes import TagShadow
 from conceptual_shadows.features.pos.stages import publishable_words
 from conceptual_shadows.features.pos.study import Curve, PosStudy
 from conceptual_shadows.features.pos.tally import TagTypicality
-from conceptual_shadows.pipeline.publishing import findings_only
+from conceptual_shadows.pipeline.publishing import findings_only, without_head
 from conceptual_shadows.pipeline.stages import use
 from conceptual_shadows.render.charts import BLUE, ORANGE, RED, chart
 from conceptual_shadows.render.site import Site
@@ -37,10 +37,6 @@ def write(site: Site, result: PosStudy, raw: Basis = use(raw_basis)) -> None:
         site.page(folder, "tags", tags=tags, first=start + 1)
         rarer.append((folder, start + 1, start + len(tags)))
     site.page("pos", "pos", raw=raw, tags=result.tags[:size], rarer=rarer)
-
-
-def without_head(result: PosStudy) -> PosStudy:
-    return replace(result, head_is_public=False)
 
 
 def without_texts(result: PosStudy, common: CommonWords = use(publishable_words)) -> PosStudy:
