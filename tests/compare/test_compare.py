@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -94,6 +95,21 @@ def test_planted_moved_items_come_first():
     row = A.positions[move.label]
     assert move.before == [A.words[near] for near in neighbours(A.table)[row]]
     assert move.after == [A.words[near] for near in neighbours(vectors)[row]]
+
+
+def test_words_that_only_the_pairs_bring_in_shift_no_neighbours(tmp_path):
+    """An alphabetical list is sampled evenly where it is cut, which must not happen here."""
+    words = list(map("".join, product("abcdefghij", repeat=3)))[: len(A)]
+    (tmp_path / "list.txt").write_text("\n".join(words[:-20]))
+    (tmp_path / "pairs.csv").write_text("".join(f"aaa,{words[-n]},{n}\n" for n in range(1, 21)))
+    settings = {
+        "embeddings": {"words": str(tmp_path / "list.txt")},
+        "compare": {"pairs": str(tmp_path / "pairs.csv")},
+    }
+    tables = (replace(A, words=words, table=t.astype("f")) for t in (A.table, noisy(A.table, 0.5)))
+    first, second = (space_of(table, settings, "test") for table in tables)
+    moves = first.compare(second).movements
+    assert moves.labels == words[:-20] and (moves.before == neighbours(A.table[:-20])).all()
 
 
 def test_a_lost_topic_is_the_darkest_pixel_on_one_side_only():
@@ -247,7 +263,8 @@ def test_the_section_lists_every_item_only_with_consent(tmp_path, consent):
 
 @pytest.mark.parametrize("publish", [{}, {"vectors": True}, BOTH])
 def test_texts_are_scored_on_their_columns_and_quoted_only_with_consent(tmp_path, publish):
-    frame = tickets(filler=200).assign(id=range(1000, 1600))
+    frame = tickets(filler=200).assign(id=range(1000, 1600), context="zqsecret")
+    frame["y_hat"] = frame.topic  # a model's answers are no yardstick
     other = frame.assign(embedding=list(noisy(np.stack(frame.embedding), 3)[:, :12]))
     other.sample(frac=1, random_state=0)[20:].to_parquet(tmp_path / "b.parquet")
     answers = [f"{frame.id[row]:06}" for row in neighbours(np.stack(frame.embedding))[:, 0]]
@@ -265,3 +282,4 @@ def test_texts_are_scored_on_their_columns_and_quoted_only_with_consent(tmp_path
     assert found["first"]["directions"][0]["follows"][0]["name"] == "topic"
     ours = json.dumps(found) + "".join(text for name, text in files.items() if "compare" in name)
     assert any(text in ours for text in frame.text) == (publish == BOTH)
+    assert "zqsecret" not in ours

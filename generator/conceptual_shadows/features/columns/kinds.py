@@ -25,6 +25,8 @@ ID_NAMES = re.compile(r"(.* )?(u?u?id|guid|key|index|idx|no|nr|number|phone|zip)
 CLASS_NAMES = re.compile(
     r"(.* )?(label|class|category|cluster|topic|intent|code|type|pred|prediction|predicted)"
 )
+PREDICTED = r"pred(icted|ictions?|s)?"
+PREDICTION_NAMES = re.compile(rf"(.* )?{PREDICTED}( .*)?|y ?(pred|hat)|model (output|label)")
 DATE_FORMS = (
     *("%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y"),
     *("%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%b-%y", "%Y-%m"),

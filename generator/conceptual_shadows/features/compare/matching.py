@@ -59,7 +59,7 @@ def in_common(sides: Sequence[Side], limit: int) -> list[Items]:
         keep &= (codes != 0) & np.isin(np.arange(len(codes)), earliest)
     labels = [label for label, kept in zip(labels, keep, strict=True) if kept]
     return [
-        _relabelled(side.items, labels, matrix[keep])
+        relabelled(side.items, labels, matrix[keep])
         for side, matrix in zip(sides, matrices, strict=True)
     ]
 
@@ -83,12 +83,12 @@ def with_typed(
             added.append(n)
     labels = pools[0].labels + [new[n] for n in added]
     return [
-        replace(_relabelled(pool, labels, np.r_[pool.vectors, matrix[added]]), aliases=aliases)
+        replace(relabelled(pool, labels, np.r_[pool.vectors, matrix[added]]), aliases=aliases)
         for pool, matrix in zip(pools, matrices, strict=True)
     ]
 
 
-def _relabelled(items: Items, labels: list[str], vectors: np.ndarray) -> Items:
+def relabelled(items: Items, labels: list[str], vectors: np.ndarray) -> Items:
     rows = list(map(items.positions.get, labels))
     columns = {
         name: [None if row is None else values[row] for row in rows]

@@ -13,7 +13,7 @@ from conceptual_shadows.core.statistics import Spectrum, find_outliers, median_r
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.compare.directions import Direction, leading_directions, targets_of
-from conceptual_shadows.features.compare.matching import Side, in_common
+from conceptual_shadows.features.compare.matching import Side, in_common, relabelled
 from conceptual_shadows.features.compare.yardsticks import (
     Difference,
     Exam,
@@ -154,7 +154,7 @@ def compare(
     seed: int,
 ) -> EmbeddingComparison:
     marks = [exam.sit(pool.vectors) for pool in exam.pools]
-    pools = [pool.first(exam.size) for pool in exam.pools]
+    pools = [relabelled(p, p.labels[: exam.size], p.vectors[: exam.size]) for p in exam.pools]
     spectra = [Spectrum(pool.vectors) for pool in pools]
     shuffle = np.random.default_rng(seed).permutation(exam.size)
     crossed, mismatched = (
@@ -217,7 +217,8 @@ def compare(
                 axes=axes,
             )
         )
-    overlap, contexts = float(moves.overlap.mean()), pools[0].columns.get("context")
+    overlap = float(moves.overlap.mean())
+    contexts = None if pools[0].are_texts else pools[0].columns.get("context")
     renumbered = np.argsort(shuffle)[moves.after[shuffle]]
     return EmbeddingComparison(
         kind="text" if pools[0].are_texts else "word",

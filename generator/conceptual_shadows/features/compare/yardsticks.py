@@ -18,7 +18,13 @@ from conceptual_shadows.core.neighbours import nearest, nearest_others, unit_row
 from conceptual_shadows.core.taxonomy import Taxonomy
 from conceptual_shadows.core.texts import Judgements
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.features.columns.kinds import Variable, as_value, recognise, spaced_name
+from conceptual_shadows.features.columns.kinds import (
+    PREDICTION_NAMES,
+    Variable,
+    as_value,
+    recognise,
+    spaced_name,
+)
 from conceptual_shadows.features.compare.matching import Side, with_typed
 from conceptual_shadows.features.concepts.membership import (
     Definition,
@@ -30,7 +36,7 @@ from conceptual_shadows.features.concepts.membership import (
 NEAREST = 10
 FEWEST_UNITS = 6
 # An embedding is no better for agreeing with these columns.
-BOOKKEEPING = re.compile(r"\b(split|fold|partition|subset|pred|predictions?|predicted)\b")
+BOOKKEEPING = re.compile(rf"(.* )?(split|fold|partition|subset)( .*)?|{PREDICTION_NAMES.pattern}")
 Kind = Literal["synonyms", "categories", "concept", "classes", "numbers", "pairs", "queries"]
 MEASURES: dict[Kind, str] = {
     "synonyms": "reciprocal rank",
@@ -196,7 +202,7 @@ def set_exam(
                 found.append(_nearest_agrees(target, some))
             elif not members.paired:  # an audit's pairs do not say what is better
                 found.append(_together(target, "concept", some(target.values == 1)))
-    columns = (t for t in column_targets(items) if not BOOKKEEPING.search(spaced_name(t.name)))
+    columns = (t for t in column_targets(items) if not BOOKKEEPING.fullmatch(spaced_name(t.name)))
     found += [_nearest_agrees(target, some) for target in columns]
     found = [yardstick for yardstick in found if len(yardstick.rows) >= FEWEST_UNITS]
     found += [_judged(judgements, pools[0], len(items), rng) for judgements in judged]

@@ -11,7 +11,13 @@ from conceptual_shadows.core.privacy import FEWEST_TEXTS
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.texts import folded
 from conceptual_shadows.errors import NotApplicableError, ShadowsError, did_you_mean
-from conceptual_shadows.features.columns.kinds import MOST_STEPS, as_value, spaced_name
+from conceptual_shadows.features.columns.kinds import (
+    MOST_STEPS,
+    PREDICTED,
+    PREDICTION_NAMES,
+    as_value,
+    spaced_name,
+)
 from conceptual_shadows.features.columns.neighbourhood import one_row_each
 from conceptual_shadows.features.columns.study import TextRows
 from conceptual_shadows.features.fixes.faults import Found
@@ -19,10 +25,6 @@ from conceptual_shadows.features.fixes.faults import Found
 CUTS = (1, 2, 3, -1, -2, -3)  # in standard deviations; a slice lies beyond one
 CANDIDATES, CHOSEN_AT, ALPHA = 12, 0.001, 0.01
 CHUNK_ROWS = 8192
-_PREDICTED = r"pred(icted|ictions?|s)?"
-PREDICTION_NAMES = re.compile(
-    rf"{_PREDICTED}( .*)?|.* {_PREDICTED}|y ?(pred|hat)|model (output|label)"
-)
 LABEL_NAMES = re.compile(
     r"((gold|true|actual|expected) ?)?(labels?|class|target)|gold|(ground )?truth|actual|y( ?true)?"
 )
@@ -79,7 +81,7 @@ def choose_pair(
         whole = [name for name in named if not _has_fractions(columns[name])]
         prediction = _only(whole or named, "a model's prediction")
     if not label:
-        stem = re.sub(rf"\b{_PREDICTED}\b", "", spaced_name(prediction)).strip()
+        stem = re.sub(rf"\b{PREDICTED}\b", "", spaced_name(prediction)).strip()
         others = [name for name in words if not PREDICTION_NAMES.fullmatch(words[name])]
         label = _only(
             [name for name in others if stem and words[name] == stem]
