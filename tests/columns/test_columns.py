@@ -93,6 +93,13 @@ def test_planted_columns_are_found_on_their_own_pixels():
     assert b.shadow == pytest.approx(expected, abs=1e-4) and b.axes == [5] and b.score > 0.97
 
 
+def test_times_within_one_minute_can_be_encoded():
+    vectors = np.random.default_rng(0).normal(size=(200, 8))
+    times = [f"2024-01-01T10:00:{second:02.0f}" for second in 30 + 8 * vectors[:, 2]]
+    (found,) = studied(vectors, sent=times)
+    assert found.kind == "date" and found.score > 0.95
+
+
 def test_one_encoded_value_among_many_is_enough():
     rng = np.random.default_rng(0)
     vectors, values = rng.normal(size=(3000, 20)), rng.integers(100, size=3000)

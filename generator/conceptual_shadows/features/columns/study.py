@@ -123,6 +123,7 @@ def _study(
     rng, scores = np.random.default_rng(seed), [None] * len(places)
     if column.numbers is not None:
         some, numbers = values[:MOST_RATED], column.numbers[rows[:MOST_RATED]]
+        numbers = numbers - numbers.min()  # or times within an hour would pass for constant
         recognition, control = (
             predict_ratings(some, n) for n in (numbers, rng.permutation(numbers))
         )
