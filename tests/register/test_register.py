@@ -96,6 +96,13 @@ def test_tied_outliers_are_added_or_subtracted_by_their_sign():
     assert tie.ends.high[0].value == pytest.approx((vectors[:, 2] - vectors[:, 5]).max())
 
 
+def test_a_dead_dimension_is_no_control():
+    vectors = np.random.default_rng(0).normal(size=(150, 12))
+    vectors[:, 3:] *= 1e-33
+    found = study_dimensions(vocabulary_of(numbered(vectors)), 0)
+    assert sorted(control.dimensions for control in found.controls) == [[0], [1], [2]]
+
+
 def test_a_large_value_alone_is_no_theme():
     vectors = np.random.default_rng(0).normal(size=(500, 50))
     vectors[:, 2] *= 20

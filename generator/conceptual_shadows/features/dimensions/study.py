@@ -15,7 +15,7 @@ from conceptual_shadows.core.neighbours import (
 )
 from conceptual_shadows.core.rankings import Ends, Ranking, both_ends, full_ranking
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import find_outliers, moments, root_mean_square
+from conceptual_shadows.core.statistics import divisor, find_outliers, moments, root_mean_square
 
 MAX_PAGES = 64
 MAX_TIES = 4
@@ -79,7 +79,7 @@ def study_dimensions(items: Items, seed: int) -> DimensionStudy:
     rms = root_mean_square(vectors)
     outliers = find_outliers(rms)
     ordinary = np.setdiff1d(np.arange(len(rms)), outliers)
-    varying = ordinary[np.ptp(vectors, axis=0)[ordinary] > 0]
+    varying = ordinary[np.isfinite(divisor(vectors))[ordinary]]
     ordinary = varying if len(varying) else ordinary
     shown = outliers[:MAX_PAGES]
     return DimensionStudy(
