@@ -22,3 +22,5 @@ def test_past_a_limit_a_sample_of_all_rows_is_published(tmp_path, monkeypatch):
         assert len(found) == 50 if most == 50 else 3900 < sum(map(len, found.values())) <= 4000
         assert min(found) < 50 and max(found) > 250
         assert f"a random {len(found)} of the 300" in files["report/explore/index.md"]
+        view = json.loads(files["report/data/explore/raw/0.json"])[0]
+        assert all(linked == (text in found.values()) for _, linked, text, *_ in view["high"])

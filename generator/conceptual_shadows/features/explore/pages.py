@@ -10,10 +10,11 @@ import numpy as np
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.explicit import is_explicit, split_explicit
 from conceptual_shadows.core.rankings import RankedWord
+from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.features.axes.stages import axes_basis
 from conceptual_shadows.features.axes.study import AxesStudy
 from conceptual_shadows.features.explore.study import NEIGHBOURS, Explorer, Quantised, round_rows
-from conceptual_shadows.features.explore.texts import TextExplorer, start_of
+from conceptual_shadows.features.explore.texts import QUOTED, TextExplorer
 from conceptual_shadows.features.explore.views import BasisViews, View, tagger_views
 from conceptual_shadows.features.pos.study import PosStudy
 from conceptual_shadows.features.register.study import RegisterStudy
@@ -41,7 +42,7 @@ def write(
 ) -> None:
     if isinstance(result, TextExplorer):
         files, unit = _text_files(result, axes), "text"
-        linked = [e.word for b in result.bases.values() for v in b.views for e in (*v.high, *v.low)]
+        linked = [excerpt("".join(text), QUOTED) for text in result.pieces]
         site.page("explore", "explore_texts", atlas=atlas)
     else:
         files, unit, linked = _word_files(result, axes), "word", result.index.words
@@ -91,7 +92,7 @@ def _text_files(explorer: TextExplorer, axes: Basis) -> Files:
         yield f"texts/{number}.json", json.dumps(entries, separators=(",", ":"), ensure_ascii=False)
     nearest = [
         {"row": row, "number": numbers[row], "cosine": cosine}
-        | {"pieces": split_explicit(start_of("".join(pieces[row])))}
+        | {"pieces": split_explicit(excerpt("".join(pieces[row]), QUOTED))}
         for row, cosine in explorer.nearest.items()
     ]
     about = {

@@ -10,6 +10,7 @@ from conceptual_shadows.core.explicit import split_explicit
 from conceptual_shadows.core.items import Items
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.statistics import moments
+from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.features.explore.study import Quantised, nearest_rows, quantise
 from conceptual_shadows.features.explore.views import BasisViews, view_bases
 
@@ -46,23 +47,17 @@ def explore_texts(
     chosen = items.vectors if len(rows) == len(items) else items.vectors[rows]
     vectors = quantise(chosen, summary.mean, np.nan_to_num(summary.divisor, posinf=0))
     opening = _clearest(chosen, bases["axes"])
+    quoted = replace(items, labels=[excerpt(text, QUOTED) for text in items.labels])
     return TextExplorer(
         texts=len(rows),
         characters=int(lengths[rows].sum()),
-        bases=view_bases(
-            replace(items, labels=list(map(start_of, items.labels))), bases, ties, summary
-        ),
+        bases=view_bases(quoted, bases, ties, summary),
         numbers=numbers[rows],
         pieces=[split_explicit(items.labels[row]) for row in rows],
         vectors=vectors,
         opening=opening,
         nearest=nearest_rows(vectors, opening),
     )
-
-
-def start_of(text: str) -> str:
-    text = " ".join(text[: 2 * QUOTED].split())
-    return text[:QUOTED] + "…" * (len(text) > QUOTED)
 
 
 def _clearest(vectors: np.ndarray, axes: Basis) -> int:
