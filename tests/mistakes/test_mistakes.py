@@ -10,12 +10,13 @@ from conceptual_shadows.core.layout import random_layout
 from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.core.texts import Corpus, Sentence
 from conceptual_shadows.features.mistakes import tally
-from conceptual_shadows.features.mistakes import tally as pairs
 from conceptual_shadows.features.mistakes.confusions import split_by_word
 from conceptual_shadows.features.mistakes.entities import spans
 from conceptual_shadows.features.mistakes.pages import _tokens_csv, matrix, without_texts
 from conceptual_shadows.features.mistakes.study import study_mistakes
 from conceptual_shadows.features.mistakes.tally import TokenRows, tally_corpus
+from conceptual_shadows.features.overview.leads import choose_leads
+from conceptual_shadows.render.site import Outcome
 from mistakes.toy import ToyTagger, tagged
 
 TOY = ToyTagger()
@@ -62,7 +63,7 @@ tokens = st.tuples(words, st.sampled_from(["DT", "NN", "VB", None]))
 def test_chunks_add_up(drawn):
     corpus = [Sentence([w for w, _ in s], [True] * len(s), [t for _, t in s]) for s in drawn]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pairs, "SAMPLE_SIZES", (3, 3))
+        patch.setattr(tally, "SAMPLE_SIZES", (3, 3))
         patch.setattr(tally, "LEAST_CONFIDENT", 4)
         whole, in_chunks = (tally_corpus(corpus, TOY, 0, size) for size in (10**6, 1))
     predicted = [TOY.head.labels[k] for k in TOY.head.logits(TOY.vectors(corpus)).argmax(axis=1)]
@@ -143,6 +144,17 @@ def test_mistakes_at_random_have_no_trait_and_no_convention(count, power):
     found = study(list(map(tagged, lines)))
     assert found.mistakes and found.conventions == []
     assert not any(trait.marked for trait in found.confusions[0].traits)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_mistakes_against_random_tags_do_not_lead_the_home_page(seed):
+    """Inverting a telling pixel changes any tag, so it mends as many as it breaks."""
+    rng, model = np.random.default_rng(seed), ToyTagger()
+    model.head = LinearHead(rng.normal(size=(2, 60)) * 0.8 ** np.arange(60), None, ["A", "B"])
+    table = {f"w{n}": row for n, row in enumerate(rng.normal(size=(600, 60)))}
+    model.vectors = lambda texts: np.reshape([table[s.words[0]] for s in texts], (-1, 60))
+    found = study([tagged(f"{word}/{rng.choice(['A', 'B'])}") for word in table], model)
+    assert found.mended.tokens > 100 and choose_leads([Outcome("errors", "", found)]) == []
 
 
 @pytest.mark.parametrize("count", [8, 400])

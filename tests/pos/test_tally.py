@@ -1,4 +1,5 @@
 from itertools import combinations, pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +9,18 @@ from hypothesis import strategies as st
 from conceptual_shadows import LinearHead
 from conceptual_shadows.core.texts import Sentence, in_batches, up_to
 from conceptual_shadows.core.threads import alongside
+from conceptual_shadows.features.overview.leads import choose_leads
 from conceptual_shadows.features.pos.prototypes import TaggedText, concentration, summarise
+from conceptual_shadows.features.pos.study import study_pos
 from conceptual_shadows.features.pos.tally import TagTally, tagged_words, typicality
+from conceptual_shadows.features.register.study import RegisterStudy
 from conceptual_shadows.readers.nltk_corpora import as_printed, read_brown
 from conceptual_shadows.render.data_files import plain
+from conceptual_shadows.render.site import Outcome
 from pos.plain import log_odds, random_head, survivors
 
 SOURCE = TaggedText("made-up", False, "en", "xpos", None, None, False)
+RAW = SimpleNamespace(scale=1.0)
 RNG = np.random.default_rng(0)
 HEAD = random_head(RNG, 5, 8, 3)
 VECTORS = RNG.normal(size=(300, 8)).astype(np.float32)
@@ -87,6 +93,17 @@ def test_concentration_is_the_overlap_of_two_tokens(seed, tokens):
     pairs = list(combinations(kept, 2))
     overlap = sum(2 * (a & b).sum() for a, b in pairs) / sum(a.sum() + b.sum() for a, b in pairs)
     assert concentration(kept.sum(axis=0), tokens) == pytest.approx(overlap)
+
+
+@pytest.mark.parametrize(("labels", "width"), [(2, 96), (17, 96), (50, 96), (9, 300)])
+def test_a_random_tagger_does_not_lead_the_home_page(labels, width):
+    """Its tokens too keep the pixels that their tag weighs most, so they share some."""
+    rng = np.random.default_rng(0)
+    tally = TagTally(random_head(rng, labels, width))
+    tally.add(["word"] * 3000, rng.normal(size=(3000, width)).astype(np.float32))
+    found = summarise(tally, SOURCE, 0)
+    study = study_pos(found, "random", None, RegisterStudy(None, True, 0, 0, []), RAW, None)
+    assert study.confident_tokens > 500 and choose_leads([Outcome("pos", "", study)]) == []
 
 
 def test_the_word_on_another_dimension_is_least_typical():

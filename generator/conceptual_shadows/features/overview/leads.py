@@ -28,6 +28,7 @@ from conceptual_shadows.render.site import Outcome
 LEADS = 3
 RECOGNISED = 0.75  # where chance is a half
 FEW_PIXELS = 3
+SHARED_PIXELS = 1 / 3  # by two tokens of a tag; under a random last layer, up to a fifth are
 PICTURED_TAGS = 4
 TOKENS_PER_TAG = 20
 ON_THE_TAGGER = ("errors", "pos")  # these say nothing of the embedding
@@ -84,8 +85,10 @@ def _mended_token(study: MistakesStudy) -> Worked | None:
     mended, broken = study.mended, study.broken
     if mended.changed < 2 * mended.by_chance + 3 * (mended.by_chance + 1) ** 0.5:
         return None
-    if broken.tokens and mended.changed / mended.tokens <= broken.changed / broken.tokens:
-        return None
+    if broken.tokens:
+        lead = mended.changed / mended.tokens - broken.changed / broken.tokens
+        if lead <= 1.5 * (1 / mended.tokens + 1 / broken.tokens) ** 0.5:  # three standard errors
+            return None
     examples = (example for confusion in study.confusions for example in confusion.examples)
     mendable = [e for e in examples if e.inversions and not is_explicit(e.token)]
     return min(mendable, key=lambda e: max(len(e.inversions or ()), FEW_PIXELS), default=None)
@@ -116,7 +119,7 @@ def _learned(study: CnnStudy) -> bool:
 
 def _tags(study: PosStudy) -> list[TagShadow]:
     within, overall = study.concentration_within_tags, study.concentration
-    if within is None or overall is None or within < 2 * overall:
+    if within is None or overall is None or within < max(2 * overall, SHARED_PIXELS):
         return []
     return [tag for tag in study.tags if tag.tokens >= TOKENS_PER_TAG][:PICTURED_TAGS]
 
