@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from findings.reports import SHAPE, leads, planted, report, verdicts
+from made_up_texts import BOTH, rendered, tickets
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 NOISE = {
@@ -49,6 +50,23 @@ def test_noise_yields_no_finding(tmp_path, kind):
     assert leads(made.pages["index.md"]) == (["dimensions"] if kind == "mixed" else [])
     assert ("Little was found" in made.text("index.md")) == (kind != "mixed")
     assert kind == "mixed" or made.results["outliers"] == []
+
+
+@pytest.mark.parametrize("kind", ["normal", "sparse", "heavy tails"])
+def test_noise_under_texts_yields_no_finding(tmp_path, kind):
+    """The texts and their columns keep their topics. Both sets of vectors know nothing of them."""
+    rng, frame = np.random.default_rng(0), tickets()[: SHAPE[0]].rename(columns={"topic": "label"})
+    frame["prediction"] = frame.label.mask(frame.label == "cars", "bank")
+    frame["price"], frame["embedding"] = rng.exponential(size=len(frame)), list(NOISE[kind](rng))
+    np.save(tmp_path / "other.npy", NOISE[kind](rng))
+    files, results = rendered(tmp_path, frame, publish=BOTH, compare={"against": "other.npy"})
+    columns, fixes, compared = (results[name] for name in ("columns", "fixes", "compare"))
+    assert leads(files["index.md"]) == [] and not any(results["axes"]["naming"]["names"])
+    assert [column["encoded"] for column in columns["columns"]] == [False] * 4
+    assert fixes["mistakes"]["slices"] == [] and not any(c["judged"] for c in fixes["labels"])
+    assert [score["better"] for score in compared["scores"]] == [None, None]
+    assert not any(d["follows"] for n in ("first", "second") for d in compared[n]["directions"])
+    assert results["edit"]["recommended"] is None
 
 
 def test_the_same_reading_sees_what_is_planted(usual):

@@ -196,8 +196,10 @@ def what_would_help(spectrum: Spectrum, exam: Exam, seed: int) -> HelpStudy:
             exam.differences(before, marks, CONFIRMING, CONFIRMING_RISK)
             for marks in (after, control)
         )
-        verdicts = {difference.better for difference in held_out}
-        advice = Advice(its_trial, verdicts - {None} == {"second"}, held_out, random)
+        # A score that rose only as far as chance had been unlucky before.
+        gains = (d.better and d.second - (d.high - d.low) / 2 > d.chance for d in held_out)
+        confirmed = any(gains) and all(d.better != "first" for d in held_out)
+        advice = Advice(its_trial, confirmed, held_out, random)
     options = advice.trial.options if advice and advice.confirmed else None
     return HelpStudy(exam.size, 32 * vectors.shape[1], trials, advice, options)
 
