@@ -67,18 +67,13 @@ nav:
       - The paper's claims: report/claims/index.md
   - Manual:
       - Getting started: getting-started.md
-      - Swapping embeddings: embeddings.md
-      - Vector formats: formats.md
-      - In a notebook: notebooks.md
-      - Axes and concepts: axes.md
-      - Texts: texts.md
-      - Comparing and editing: comparing.md
-      - Taggers: taggers.md
-      - Explaining mistakes: mistakes.md
-      - Training a convolution: convolution.md
-      - Exploring: exploring.md
-      - Publishing: publishing.md
-      - Method: method.md
+      - Look at words: words.md
+      - Understand a corpus: corpus.md
+      - Compare embeddings: compare.md
+      - Mend an embedding: mend.md
+      - Explain a model: explain.md
+      - Publish a report: publish.md
       - Reference: reference.md
+      - Methods: method.md
       - Performance: performance.md
       - Architecture: architecture.md
