@@ -156,6 +156,7 @@ def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence
     columns = max(map(len, rows.values()))
     lines = max((len(note.splitlines()) for note in notes), default=0)
     keys = max(len({shadow.scale for shadow in row}) for row in rows.values())
+    longest = max(len(_short(shadow.label)) for row in rows.values() for shadow in row)
     figure.set_size_inches(2.2 * columns + 0.7 * keys, 1.95 * len(rows) + 0.15 * lines)
     grid = figure.subplots(len(rows), columns, squeeze=False)
     for (title, row), panels in zip(rows.items(), grid, strict=True):
@@ -163,7 +164,8 @@ def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence
         for shadow, axes in zip(row, panels, strict=True):
             limits = {"vmin": -shadow.scale, "vmax": shadow.scale}
             axes.imshow(shadow.pixels, cmap=ramp, interpolation="none", **limits)
-            axes.set(title=_short(shadow.label), xticks=[], yticks=[])
+            axes.set(xticks=[], yticks=[])
+            axes.set_title(_short(shadow.label), fontsize=12 if longest < 22 else 9)
         for _, run in groupby(panels, lambda axes: axes.images[0].get_clim()):
             sharing = list(run)
             figure.colorbar(sharing[0].images[0], ax=sharing, shrink=0.8)

@@ -56,8 +56,9 @@ class Why(Picture):
         return f"Why {' and '.join(self.labels)} have a cosine of {self.cosine:.3f}"
 
     def draw(self, figure: Any) -> None:
-        leading = (f"{s.share:+.2f} {s.name or f'axis {s.axis}':.24}" for s in self.table[:3])
-        notes = ["", f"cosine {self.cosine:.3f}", "\n".join(map(visible, leading))]
+        leading = (f"{s.share:+.2f} {s.name or f'axis {s.axis}'}" for s in self.table[:3])
+        lines = "\n".join(visible(excerpt(line, 32)) for line in leading)
+        notes = ["", f"cosine {self.cosine:.3f}", lines]
         draw_rows(figure, {"": self.shadows}, notes)
 
 
