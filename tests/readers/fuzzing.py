@@ -58,7 +58,7 @@ def read_vectors(spec):
 
 def read_numbers(path):
     table = open_table(path).whole()
-    assert all(len(column.cells) == table.height for column in table.columns)
+    assert len({len(column.cells) for column in table.columns}) == 1
     table.numbers(table.columns[-1])
 
 

@@ -8,7 +8,7 @@ import pytest
 from pyarrow import feather, parquet
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers import delimited, roles, tables
+from conceptual_shadows.readers import delimited, records, roles, tables
 from conceptual_shadows.readers.corpora import read_corpus
 from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
@@ -321,7 +321,7 @@ def test_only_space_after_joins_words(save):
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parts"])
 def test_a_table_of_texts_in_batches(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 1)
-    monkeypatch.setattr(tables, "BLOCK_CHARACTERS", 5000)
+    monkeypatch.setattr(records, "BLOCK_CHARACTERS", 5000)
     vectors = np.random.default_rng(0).normal(size=(1200, 3)).astype(np.float32)
     texts = [f'Line "{n}",\nand\nmore' for n in range(1200)]
     prices = [None, *range(1198), 0.5]
@@ -337,10 +337,11 @@ def test_a_table_of_texts_in_batches(tmp_path, monkeypatch, kind):
         for part in range(12):
             parquet.write_table(data.slice(100 * part, 100), path / f"part-{part}.parquet")
     table = tables.open_table(path)
-    batches = list(table.matrices([table.choose(roles.vector_role("vector_column = {}"))]))
+    column = table.choose(roles.vector_role("vector_column = {}"))
+    batches = [table.to_matrix(arrays, None) for arrays in table.batches([column])]
     assert len(batches) > 5
     np.testing.assert_array_equal(np.concatenate(batches), vectors)
-    typed = table.read(table.columns[:3])
+    typed = {column.name: table.typed(column) for column in table.columns[:3]}
     assert (typed["text"].to_pylist(), typed["price"].to_pylist()) == (texts, prices)
     assert typed["day"][0].as_py().month == 5
 

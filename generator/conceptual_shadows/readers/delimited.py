@@ -6,14 +6,20 @@ Arrow reads each regular block. The `csv` module takes the others, and names the
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.files import in_parallel, open_text
+from conceptual_shadows.readers.files import (
+    MAX_LINE_CHARACTERS,
+    Lines,
+    check_shape,
+    in_parallel,
+    open_lines,
+)
 from conceptual_shadows.readers.numerals import counts_up, is_missing, is_number, mostly_numbers
 from conceptual_shadows.readers.roles import is_usual_name, is_written_vector
 
@@ -21,7 +27,6 @@ SEPARATORS = "\t;|,"  # the less likely a character is inside a cell, the earlie
 NO_SEPARATOR = "\x1f"  # for a table of one column
 BLOCK_CHARACTERS = 1 << 22
 SAMPLE_CHARACTERS = 1 << 19
-MAX_CELL_CHARACTERS = 1 << 24
 MAX_TITLE_ROWS = 10
 REMARKS = ("#", "// ", "```")
 SEPARATOR_LINE = re.compile(r'\A"?sep=.?"?[\t;,]*(?=\n)')  # Excel's
@@ -40,21 +45,28 @@ class Dialect:
     padded: bool = False  # a space may stand between a separator and a quotation mark
     escaped: bool = False  # R writes \" for ""
     even: bool = True  # the first rows all have `width` cells
-    names: list[str] | None = None
+    header: list[str] | None = None
     first_line: int = 1  # of the data
+    height = None
 
-    def batches(self, columns: Sequence[int], floats: bool = False) -> Iterator[list[Any]]:
-        """Arrays of text. With `floats`, all but the first may already be float32."""
+    @property
+    def names(self) -> list[str]:
+        return self.header or [""] * self.width
+
+    def batches(self, columns: Sequence[int], floats: Collection[int] = ()) -> Iterator[list[Any]]:
+        """Arrays of text. Those of `floats` may already be float32."""
         import pyarrow
 
-        blank = re.compile(rf'\n[ "{self.separator}]*+\n')
+        blank = f'[ "{self.separator}]*+\n'
+        types = dict.fromkeys(columns, "string") | dict.fromkeys(floats, "float32")
 
         def parse(numbered: tuple[int, str]) -> list[Any]:
             block = numbered[1]
-            types = dict.fromkeys(columns, "float32" if floats else "string")
-            regular = not (self.padded or blank.search("\n" + block))
-            if regular and (table := self._arrow(block, types | {columns[0]: "string"})):
-                return [table.column(str(at)).chunk(0) for at in columns]
+            regular = not (self.padded or re.match(blank, block) or re.search(f"\n{blank}", block))
+            form = self.separator, self.width, types, self.quoted
+            if regular and (batch := parse_block(block.encode(), *form)):
+                arrays = dict(zip(types, batch.columns, strict=True))
+                return [arrays[at] for at in columns]
             rows = [cells for _, cells in self._rows(*numbered)]
             return [pyarrow.array([row[at] for row in rows], pyarrow.string()) for at in columns]
 
@@ -63,9 +75,6 @@ class Dialect:
     def line_of(self, row: int) -> int:
         lines = (line for block in self._blocks() for line, _ in self._rows(*block))
         return next(islice(lines, row, None))
-
-    def _arrow(self, block: str, types: dict[int, str]) -> Any:
-        return parse_block(block.encode(), self.separator, self.width, types, self.quoted)
 
     def _rows(self, first_line: int, block: str) -> Iterator[Row]:
         for line, cells in _split(block, self.separator, self.quoted, self.padded):
@@ -82,20 +91,17 @@ class Dialect:
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         """Whole rows, with the number of their first line."""
-        line = self.first_line
         size = max(BLOCK_CHARACTERS, 2048 * self.width)  # Arrow pays for each column of a block
-        with open_text(self.path) as file:
-            for _ in range(line - 1):
-                file.readline(MAX_CELL_CHARACTERS)
-            while block := _read_lines(self.path, file, size):
+        first = SAMPLE_CHARACTERS if self.width > 100 else size  # it may be read only as a sample
+        with open_lines(self.path, self.first_line) as lines:
+            for line, block in chain(islice(lines.blocks(first), 1), lines.blocks(size)):
                 if self.escaped:
                     block = block.replace('\\"', '""')
                 if self.quoted and '"' in block:
-                    block = self._closed(block, file, line)
+                    block = self._closed(block, lines, line)
                 yield line, block
-                line += block.count("\n")
 
-    def _closed(self, block: str, file: IO[str], line: int) -> str:
+    def _closed(self, block: str, lines: Lines, line: int) -> str:
         """The block, with the rest of a quoted cell that goes on over its end."""
         edge, gap = f"[^{self.separator}\n]", f"(?<={re.escape(self.separator)} )"
         opens = f"(?:(?<!{edge})|{gap})" if self.padded else f"(?<!{edge})"
@@ -105,8 +111,8 @@ class Dialect:
         end = 0
         while (end := closed.match(block, end).end()) < len(block):  # type: ignore[union-attr]
             more, size = [block[end + 1 :]], 0
-            while more[-1] and inside.fullmatch(more[-1]) and size < MAX_CELL_CHARACTERS:
-                more.append(_read_lines(self.path, file, 0))
+            while more[-1] and inside.fullmatch(more[-1]) and size < MAX_LINE_CHARACTERS:
+                more.append(lines.read())
                 size += len(more[-1])
             if not size:
                 line += block.count("\n", 0, end)
@@ -114,41 +120,41 @@ class Dialect:
                     f"{self.path}: line {line} opens a quotation that never closes. Close it, and "
                     "double any quotation mark inside a quoted cell."
                 )
-            block += "".join(more[1:]) if size < MAX_CELL_CHARACTERS else '"x'
+            block += "".join(more[1:]) if size < MAX_LINE_CHARACTERS else '"x'
         return block
 
 
 def parse_block(
     block: bytes, separator: str, width: int, types: dict[int, str], quoted: bool = False
 ) -> Any:
-    """An Arrow table of the columns in `types`; None unless every line fits them."""
+    """An Arrow batch of the columns in `types`; None unless every line fits them."""
     import pyarrow
     from pyarrow import csv
 
     named = {str(at): pyarrow.type_for_alias(kind) for at, kind in types.items()}
     names = list(map(str, range(width)))
     try:
-        return csv.read_csv(
+        table = csv.read_csv(
             pyarrow.py_buffer(block),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
             csv.ParseOptions(
                 delimiter=separator, quote_char=quoted and '"', newlines_in_values=quoted
             ),
             csv.ConvertOptions(column_types=named, include_columns=list(named), null_values=[]),
-        ).combine_chunks()
+        )
     except pyarrow.ArrowInvalid:
         return None
+    return next(iter(table.combine_chunks().to_batches()), None)
 
 
 def find_dialect(path: Path, header: bool | None = None) -> Dialect:
     """`header` says whether there is one, where the caller knows."""
-    with open_text(path) as file:
-        text = _read_lines(path, file, SAMPLE_CHARACTERS)
-    text = SEPARATOR_LINE.sub("", text)
+    with open_lines(path) as lines:
+        text = SEPARATOR_LINE.sub("", lines.read(SAMPLE_CHARACTERS))
     dialect, rows = _find_separator(path, text)
     if not rows:
         raise ShadowsError(f"{path}: is empty. Check the path, or save the file again.")
-    width = dialect.width
+    check_shape(path, columns=(width := dialect.width))
     at, start = _find_header([cells for _, cells in rows], width, header)
     if start == len(rows):
         raise ShadowsError(f"{path}: has a header but no rows. Add the data below it.")
@@ -157,7 +163,7 @@ def find_dialect(path: Path, header: bool | None = None) -> Dialect:
         line, names = rows[at]
         short = len(names) == width - 1 and any("".join(r[width - 1 :]) for _, r in rows[start:])
         names = [name.strip() for name in ([""] * short + names + [""] * width)[:width]]
-        dialect = replace(dialect, names=names)
+        dialect = replace(dialect, header=names)
         if short and text.split("\n")[line - 1].startswith('"'):
             return replace(dialect, quoted=True, escaped=True)
     if dialect.separator in ("\t", NO_SEPARATOR):
@@ -169,20 +175,9 @@ def is_badly_quoted(cell: str) -> bool:
     return cell.lstrip().startswith('"') and not re.fullmatch(f'"{INSIDE_QUOTES}"', cell.strip())
 
 
-def _read_lines(path: Path, file: IO[str], size: int) -> str:
-    text, end = file.read(size), file.readline(MAX_CELL_CHARACTERS)
-    if len(end) == MAX_CELL_CHARACTERS:
-        raise ShadowsError(
-            f"{path}: has a line of over {MAX_CELL_CHARACTERS:,} characters. Put each row on a "
-            "line of its own."
-        )
-    text += end
-    return text if text.endswith("\n") or not text else text + "\n"
-
-
 def _split(text: str, separator: str, quoted: bool, padded: bool) -> Iterator[Row]:
     """The rows that are not empty."""
-    csv.field_size_limit(4 * MAX_CELL_CHARACTERS)
+    csv.field_size_limit(4 * MAX_LINE_CHARACTERS)
     lines: Iterable[str] = (line + "\n" for line in text.split("\n"))
     quote = '"' if quoted else None
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=padded)
@@ -198,7 +193,7 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
     readings: list[tuple[tuple[float, ...], Dialect, list[Row]]] = []
     for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False), (" ", True)]:
         edge = f"[^{separator}\n]"
-        outside = re.sub(f'(?<!{edge})"{INSIDE_QUOTES}"(?!{edge})', "", text)
+        outside = re.sub(f'"(?<!{edge}"){INSIDE_QUOTES}"(?!{edge})', "", text)
         padded = separator == " " or (separator != "\t" and f'{separator} "' in outside)
         rows = list(islice(_split(text, separator, quoted, padded), 100))
         table = [cells for _, cells in rows if not cells[0].startswith(REMARKS)]
@@ -246,14 +241,16 @@ def _commonest(widths: list[int]) -> int:
 
 def _quotes_are_text(dialect: Dialect) -> bool:
     """Many programs write TSV without quoting, so that a quotation mark may be a lone word."""
-    mark, stray = dialect.separator, False
-    with open_text(dialect.path) as file:
-        for line in islice(file, dialect.first_line - 1, None):
-            if line.strip() and not line.startswith(REMARKS):
-                if line.count(mark) + 1 < dialect.width:
-                    return False
-                stray = stray or ('"' in line and any(map(is_badly_quoted, line.split(mark))))
-    return stray
+
+    def rows(holding: str) -> Iterator[list[str]]:
+        with open_lines(dialect.path, dialect.first_line) as lines:
+            for _, block in lines.blocks(BLOCK_CHARACTERS):
+                for line in block.split("\n") if holding in block else ():
+                    if holding in line and line.strip() and not line.startswith(REMARKS):
+                        yield line.split(dialect.separator)
+
+    stray = any(is_badly_quoted(cell) for row in rows('"') for cell in row if '"' in cell)
+    return stray and all(len(row) >= dialect.width for row in rows(""))
 
 
 def _find_header(rows: list[list[str]], width: int, wanted: bool | None) -> tuple[int | None, int]:

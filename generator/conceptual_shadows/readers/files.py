@@ -14,8 +14,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypeVar
+
+import numpy as np
 
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 
@@ -29,6 +32,11 @@ DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplement
 SURPRISES = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 MAX_DEFLATE_RATIO = 1032
 MAX_THREADS = 4
+MAX_WHOLE_BYTES = 1 << 30  # of a file that is read in one piece
+MAX_LINE_CHARACTERS = 1 << 24
+MAX_CELLS = 50_000_000  # of a table that is read whole
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 20_000
 EXPORT = "Export a table as Parquet or CSV, or vectors with numpy.savez(FILE, words=…, vectors=…)."
 NOT_READ = {
     rb"\x80[\x02-\x05]|ccopy_reg\n|\(dp\d\n": (
@@ -108,6 +116,28 @@ def expecting(path: Path, content: str) -> Iterator[None]:
             raise damaged(path, f"it does not hold {content}") from error
 
 
+@contextmanager
+def parsing(path: Path) -> Iterator[None]:
+    """Like `reading`, for code that calls Arrow."""
+    import pyarrow
+
+    try:
+        with reading(path), np.errstate(over="ignore"):
+            yield
+    except (pyarrow.ArrowException, OverflowError) as error:
+        raise damaged(path, error) from error
+
+
+def check_shape(path: Path, rows: int = 0, columns: int = 0) -> None:
+    if rows > MAX_ROWS:
+        raise ShadowsError(f"{path}: has over {MAX_ROWS:,} rows. Keep only those that you need.")
+    if columns > MAX_COLUMNS:
+        raise ShadowsError(
+            f"{path}: has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Give each word or "
+            "text a row of its own."
+        )
+
+
 def not_utf8(path: Path) -> ShadowsError:
     return ShadowsError(
         f'{path}: is not UTF-8 text. Save it again as UTF-8 (in a spreadsheet, as "CSV UTF-8").'
@@ -139,6 +169,53 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def open_text(path: Path) -> Iterator[IO[str]]:
     with open_bytes(path) as file:
         yield io.TextIOWrapper(file, encoding="utf-8-sig")
+
+
+def read_text(path: Path, remedy: str, limit: int = MAX_WHOLE_BYTES) -> str:
+    """All of it. Its size is found first, without holding what a compressed file unpacks to."""
+    opening(path)
+    with open_bytes(path) as file:
+        file.seek(limit)
+        if file.read(1):
+            raise ShadowsError(f"{path}: holds over {limit >> 20:,} MiB. {remedy}")
+    with open_text(path) as text:
+        return text.read()
+
+
+@dataclass
+class Lines:
+    """Reads whole lines, within the limits on their length and number."""
+
+    path: Path
+    file: IO[str]
+    number: int = 1  # of the next one
+
+    def read(self, size: int = 0) -> str:
+        """So many characters, and the rest of the last line."""
+        text, end = self.file.read(size), self.file.readline(MAX_LINE_CHARACTERS)
+        if len(end) == MAX_LINE_CHARACTERS:
+            raise ShadowsError(
+                f"{self.path}: has a line of over {MAX_LINE_CHARACTERS:,} characters. Put each "
+                "row on a line of its own."
+            )
+        text += end if (end or text or "\n").endswith("\n") else end + "\n"
+        self.number += text.count("\n")
+        check_shape(self.path, self.number - 2)  # a header is no row
+        return text
+
+    def blocks(self, size: int) -> Iterator[tuple[int, str]]:
+        """Each with the number of its first line."""
+        while (numbered := (self.number, self.read(size)))[1]:
+            yield numbered
+
+
+@contextmanager
+def open_lines(path: Path, first: int = 1) -> Iterator[Lines]:
+    with open_text(path) as file:
+        lines = Lines(path, file)
+        for _ in range(first - 1):
+            lines.read()
+        yield lines
 
 
 def opening(path: Path) -> bytes:

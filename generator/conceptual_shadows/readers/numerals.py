@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -32,7 +32,9 @@ def is_number(cell: str) -> bool:
     return bool(PLAIN.fullmatch(cell) or ((parts := _parts(cell)) and _marks(parts)))
 
 
-def mostly_numbers(cells: Iterable[str]) -> bool:
+def mostly_numbers(cells: Sequence[str]) -> bool:
+    if all(map(PLAIN.fullmatch, cells)):  # as in each of the thousands of columns of vectors
+        return bool(cells)
     kinds = [is_number(cell) for cell in cells if not is_missing(cell)]
     return 2 * sum(kinds) > len(kinds)
 

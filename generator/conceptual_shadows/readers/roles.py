@@ -45,14 +45,18 @@ def is_written_vector(cell: str) -> bool:
 class Column:
     at: int
     name: str  # empty where the file gives none
-    cells: Sequence[str] = field(repr=False)  # the first ones or all, as text
+    cells: Sequence[str] = field(repr=False)  # the first ones or all; none of Parquet's floats
     stored: Literal["text", "number", "vector", "other"] | None = None  # if the file has types
 
     def __str__(self) -> str:
         return f"`{self.name[:40]}`" if self.name else f"column {self.at + 1}"
 
     def is_called(self, pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, plain_name(self.name)))
+        return bool(re.fullmatch(pattern, self._plain_name))
+
+    @cached_property
+    def _plain_name(self) -> str:
+        return plain_name(self.name)
 
     @cached_property
     def examples(self) -> list[str]:
@@ -77,7 +81,8 @@ class Column:
     @property
     def is_whole(self) -> bool:
         """Whether its numbers, alone or in lists, are all written without a fraction."""
-        return not any(re.search(r"\d[.eE]|\.\d|^-?\d+,\d+$", c[:300]) for c in self.examples)
+        fractions = (re.search(r"\d[.eE]|\.\d|^-?\d+,\d+$", c[:300]) for c in self.examples)
+        return bool(self.cells) and not any(fractions)
 
     @property
     def is_varied(self) -> bool:

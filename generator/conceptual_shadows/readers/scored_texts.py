@@ -9,7 +9,7 @@ import numpy as np
 
 from conceptual_shadows.core.texts import ScoredTexts
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.readers.files import open_text, opening
+from conceptual_shadows.readers.files import opening, read_text
 from conceptual_shadows.readers.numerals import PLAIN, is_missing, parse_numbers
 from conceptual_shadows.readers.roles import TEXT_NAMES, Choice, Column, Role, candidates
 from conceptual_shadows.readers.tables import Table, open_table, table_of
@@ -124,7 +124,7 @@ def scored_lists(
             "text."
         )
     plain = all(PLAIN.fullmatch(cell) for cell in set(cells) - {"", "nan"})
-    table = Table(Path("train_cnn"), iter)
+    table = table_of(Path("train_cnn"), {})
     values, names = _read_scores(table, Column(1, "", cells, "number" if plain else None), labels)
     return _scored_rows(table.path, strings, values, "score", names)
 
@@ -139,17 +139,17 @@ def _scored_rows(
 
 def _fasttext_lines(path: Path) -> Table:
     columns: dict[str, list[str]] = {"label": [], "text": []}
-    with open_text(path) as file:
-        for number, line in enumerate(map(str.strip, file), 1):
-            if not line or line.startswith("#"):
-                continue
-            if not (match := FASTTEXT_LINE.fullmatch(line)) or "__label__" in match[2]:
-                raise ShadowsError(
-                    f"{path}: line {number} needs one fastText label and then its text, as in "
-                    "'__label__4 Fine soup'. Keep one label on each line."
-                )
-            columns["label"].append(match[1])
-            columns["text"].append(match[2])
+    lines = read_text(path, "Keep fewer texts.").split("\n")
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line or line.startswith("#"):
+            continue
+        if not (match := FASTTEXT_LINE.fullmatch(line)) or "__label__" in match[2]:
+            raise ShadowsError(
+                f"{path}: line {number} needs one fastText label and then its text, as in "
+                "'__label__4 Fine soup'. Keep one label on each line."
+            )
+        columns["label"].append(match[1])
+        columns["text"].append(match[2])
     return table_of(path, columns)
 
 

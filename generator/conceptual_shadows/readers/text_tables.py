@@ -1,7 +1,7 @@
 """Texts to analyse: a table with its other columns, a text on each line, or a built-in corpus."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -13,7 +13,7 @@ import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import nltk_corpora, roles
-from conceptual_shadows.readers.files import open_text, opening, reading, suffix_of
+from conceptual_shadows.readers.files import check_shape, read_text, reading, suffix_of
 from conceptual_shadows.readers.provenance import Own, Provenance
 from conceptual_shadows.readers.roles import Choice, Column, Role, candidates
 from conceptual_shadows.readers.tables import Table, as_texts, as_typed, open_table, table_of
@@ -59,7 +59,7 @@ class TextTable:
             if not (column is self.text or column.is_vector or column in self.vectors):
                 name = column.name or str(column)
                 name += f" ({column.at + 1})" * (name in values)
-                cells = self.table.read([column])[0].take(rows)
+                cells = self.table.typed(column).take(rows)
                 if str(cells.type).startswith("timestamp[ns"):  # Python's times end at microseconds
                     cells = cells.cast("timestamp[us]", safe=False)
                 values[name] = list(map(_plain, typed := cells.to_pylist()))
@@ -81,7 +81,7 @@ class TextTable:
                         whole if (whole := cells.cast("int64")).cast("string") == cells else cells
                     )
             else:
-                cells = self.table.read([column])[0]
+                cells = self.table.typed(column)
             name = column.name or ("text" if column is self.text else str(column))
             found[name + f" ({column.at + 1})" * (name in found)] = cells
         return found
@@ -95,16 +95,16 @@ class TextTable:
             wanted = np.flatnonzero(np.isin(rows[first:last] - start, filled)) + first
             if len(wanted):
                 places = rows[wanted]
-                table = _Renumbered(self.table, places)
                 arrays = [array.take(places - start) for array in batch]
-                block = table.to_matrix(arrays, 0, None if found is None else found.shape[1])
+                width = None if found is None else found.shape[1]
+                block = self.table.to_matrix(arrays, places, width)
                 if found is None:
                     check_limits(self.table.path, len(rows), block.shape[1])
                     found = np.zeros((len(rows), block.shape[1]), np.float32)
                 if (bad := first_not_finite(block)) is not None:
                     raise ShadowsError(
-                        f"{table.place(bad)} holds a value that is not finite (NaN, infinity or "
-                        "beyond float32). Encode that text again, or empty its vector."
+                        f"{self.table.place(places[bad])} holds a value that is not finite (NaN, "
+                        "infinity or beyond float32). Encode that text again, or empty its vector."
                     )
                 found[wanted] = block
             start += len(batch[0])
@@ -122,8 +122,7 @@ class TextTable:
             return len(self.vectors)
         (first,) = next(self.table.batches(self.vectors))
         filled = np.flatnonzero(_is_filled(first))[:5]
-        rows = _Renumbered(self.table, filled)
-        return rows.to_matrix([first.take(filled)]).shape[1] if len(filled) else 1
+        return self.table.to_matrix([first.take(filled)], filled).shape[1] if len(filled) else 1
 
     def beside(self, path: Path, rows: np.ndarray, texts: list[str]) -> np.ndarray:
         """Like `matrix`, from another file: by its own texts if it has them, else by position."""
@@ -141,15 +140,6 @@ class TextTable:
                 "one row for each text, in the same order, or use --embeddings hf:MODEL."
             )
         return file.table[rows if file.count == len(filled) else filled.cumsum()[rows] - 1]
-
-
-class _Renumbered(Table):
-    """Some rows of a table, which keep their places in messages."""
-
-    place: Callable[[int], str]  # type: ignore[assignment]
-
-    def __init__(self, table: Table, rows: np.ndarray) -> None:
-        vars(self).update(vars(table), place=lambda row: table.place(int(rows[row])))
 
 
 def identify_texts(spec: str) -> Provenance:
@@ -185,7 +175,7 @@ def texts_in_memory(
     """`columns` may be a data frame."""
     titles = getattr(columns, "columns", columns)
     table = table_of(Path(name), {str(title): _cells(columns[title]) for title in titles})
-    if not table.columns or not table.columns[0].cells:
+    if not table.columns:
         raise ShadowsError(f"{name}: there are no texts. Give at least three.")
     return _with_roles(name, table, text, vector, role)
 
@@ -220,14 +210,11 @@ def _with_roles(
 
 
 def _lines(path: Path) -> Table:
-    opening(path)
-    with open_text(path) as file:
-        lines = [line.rstrip("\n") for line in file]
-    while lines and not lines[-1].strip():
-        lines.pop()
-    if not lines:
+    text = read_text(path, "Save the texts as a column of a Parquet file.").rstrip()
+    check_shape(path, text.count("\n") + 1)
+    if not text:
         raise ShadowsError(f"{path}: holds no texts. Write one text on each line.")
-    return table_of(path, {"text": lines})
+    return table_of(path, {"text": text.split("\n")})
 
 
 def _is_prose(column: Column) -> bool:

@@ -6,13 +6,14 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers.delimited import SEPARATOR_LINE, find_dialect
-from conceptual_shadows.readers.files import open_text, opening, suffix_of
+from conceptual_shadows.readers.files import opening, read_text, suffix_of
+from conceptual_shadows.readers.parquet import is_parquet
+from conceptual_shadows.readers.records import is_json
 from conceptual_shadows.readers.roles import (
     WORD_NAMES,
     Choice,
@@ -21,9 +22,9 @@ from conceptual_shadows.readers.roles import (
     plain_name,
     word_role,
 )
-from conceptual_shadows.readers.tables import Table, as_typed, is_json, is_parquet, open_table
+from conceptual_shadows.readers.tables import Table, as_typed, open_table
 
-MAX_CHARACTERS = 1 << 28
+MAX_BYTES = 1 << 28
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\S)")
 COMMENT = re.compile(r"^ *(#+ |// |```).*\n?", re.MULTILINE)
 HEADER = re.compile(f"({'|'.join(WORD_NAMES)})(counts?|freq|frequency)?")
@@ -55,12 +56,7 @@ def read_words(
 
 
 def read_list_text(path: Path) -> str:
-    opening(path)
-    with open_text(path) as file:
-        text = "".join(islice(iter(lambda: file.read(1 << 20), ""), (MAX_CHARACTERS >> 20) + 1))
-    if len(text) > MAX_CHARACTERS:
-        raise ShadowsError(f"{path}: has over {MAX_CHARACTERS:,} characters. Is it a word list?")
-    return text
+    return read_text(path, "Is it a word list?", MAX_BYTES)
 
 
 def as_table(path: Path) -> Table | None:
@@ -72,21 +68,21 @@ def as_table(path: Path) -> Table | None:
         dialect = find_dialect(path)
     except ShadowsError:  # such as one line with "token" in it, which is no header without rows
         return None
-    if dialect.width == 1 or not (dialect.even or dialect.names):
+    if dialect.width == 1 or not (dialect.even or dialect.header):
         return None
     if dialect.separator == " ":
         return open_table(path) if dialect.escaped else None
     try:
         table = open_table(path)
     except ShadowsError:
-        if suffix_of(path) in (".csv", ".tsv") and dialect.names:
+        if suffix_of(path) in (".csv", ".tsv") and dialect.header:
             raise
         return None
     numeric = [column.is_numeric for column in table.columns]
     typed = suffix_of(path) != ".csv" and all(c.cells[0][:1] == " " for c in table.columns[1:])
-    marked = (dialect.names and not typed) or dialect.separator == "\t"
+    marked = (dialect.header and not typed) or dialect.separator == "\t"
     marked = marked or (any(numeric) and not all(numeric))
-    return table if marked and (dialect.names or len(table.columns[0].cells) > 1) else None
+    return table if marked and (dialect.header or len(table.columns[0].cells) > 1) else None
 
 
 def json_words(path: Path) -> list[str] | None:

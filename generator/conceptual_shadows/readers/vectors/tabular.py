@@ -11,13 +11,12 @@ import numpy as np
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import roles
 from conceptual_shadows.readers.roles import Choice, Column, candidates, find_column
-from conceptual_shadows.readers.tables import Table, as_texts, open_table
+from conceptual_shadows.readers.tables import COLUMNS_AT_ONCE, Table, as_texts, open_table
 from conceptual_shadows.readers.vectors.rows import Rows, first_not_finite, not_finite, tidy_words
 
 WORDS = roles.word_role("--word-column {} (or word_column under [embeddings])")
 VECTORS = roles.vector_role("--vector-column {} (or vector_column under [embeddings])")
 NOT_DIMENSIONS = f"{roles.ROW_NUMBERS}|(word|token|row)?(count|freq|frequency|rank)"
-COLUMNS_AT_ONCE = 16  # each open Parquet column holds its own pages and dictionary
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,10 @@ def read_tabular(path: Path, given: VectorColumns, has_labels: bool) -> Rows:
             f"{path}: {values[0]} holds no vectors. Name a column of lists, or several columns, "
             f"as in {VECTORS.setting.format('FIRST:LAST')}."
         )
-    rows = _by_columns(table, word, values) if table.height else _by_rows(table, word, values)
+    if table.source.height and len(values) > 1:
+        rows = _by_columns(table, word, values, table.source.height)
+    else:
+        rows = _by_rows(table, word, values)
     rows.words = tidy_words(rows.words) if table.dialect else rows.words
     if rows.count > 2 and rows.words[-1:] in (["Total"], ["TOTAL"], ["Sum"]):
         above = rows.table[: rows.count - 1]
@@ -111,7 +113,7 @@ def _find_values(table: Table, word: Column | None) -> list[Column]:
     if lists and (not families or lists[0].is_called(roles.VECTOR_NAMES)):
         return [table.choose(VECTORS, None, [word])]
     if families:
-        loose = [c for c in numeric if not c.is_whole and not c.name[-1:].isdigit()]
+        loose = [c for c in numeric if not c.name[-1:].isdigit() and not c.is_whole]
         options = [*([column] for column in lists), *families]
         options += [numeric] * (len(families) > 1 or len(loose) > len(families[0]))
     elif any(column.is_vector for column in free):
@@ -170,25 +172,25 @@ def _which_values(table: Table, options: list[list[Column]]) -> ShadowsError:
 
 def _by_rows(table: Table, word: Column | None, values: list[Column]) -> Rows:
     rows = None
-    for words, *arrays in table.batches([word or values[0], *values], floats=len(values) > 1):
-        count, width = (rows.count, rows.dimensions) if rows else (0, None)
-        matrix = table.to_matrix(arrays, count, width)
-        rows = rows or Rows(table.path, matrix.shape[1], table.height or 0)
-        rows.add(as_texts(words) if word else [], matrix)
+    for arrays in table.batches([*values, word] if word else values, values * (len(values) > 1)):
+        words = as_texts(arrays.pop()) if word else []
+        top, width = (rows.count, rows.dimensions) if rows else (0, None)
+        matrix = table.to_matrix(arrays, range(top, top + len(arrays[0])), width)
+        rows = rows or Rows(table.path, matrix.shape[1], table.source.height or 0)
+        rows.add(words, matrix)
         if (bad := first_not_finite(matrix)) is not None:
-            place = table.place(count + bad).removeprefix(f"{table.path}: ")
-            raise not_finite(table.path, place, rows.words[count + bad] if word else None)
+            place = table.place(top + bad).removeprefix(f"{table.path}: ")
+            raise not_finite(table.path, place, words[bad] if word else None)
     assert rows  # a table without rows does not open
     return rows
 
 
-def _by_columns(table: Table, word: Column | None, values: list[Column]) -> Rows:
-    if len(values) <= COLUMNS_AT_ONCE:
-        return _by_rows(table, word, values)
-    rows = Rows(table.path, len(values), table.height or 0)
+def _by_columns(table: Table, word: Column | None, values: list[Column], height: int) -> Rows:
+    rows = Rows(table.path, len(values), height)
     for some in np.array_split(range(len(values)), -(-len(values) // COLUMNS_AT_ONCE)):
         rows.count = 0
-        for matrix in table.matrices([values[at] for at in some]):
+        for arrays in table.batches([values[at] for at in some]):
+            matrix = table.to_matrix(arrays, range(rows.count, rows.count + len(arrays[0])))
             target = rows.table[rows.count : rows.count + len(matrix), some[0] : some[-1] + 1]
             target[:] = matrix[: len(target)]  # the table refuses a column that is too long
             rows.count += len(matrix)

@@ -8,9 +8,10 @@ import numpy as np
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers.files import on_disk, open_bytes, opening, reading, suffix_of
+from conceptual_shadows.readers.parquet import is_parquet
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.readers.records import is_json
 from conceptual_shadows.readers.roles import Choice
-from conceptual_shadows.readers.tables import is_json, is_parquet
 from conceptual_shadows.readers.vectors import arrays, fasttext, tensors, word2vec
 from conceptual_shadows.readers.vectors.labels import files_beside, words_for
 from conceptual_shadows.readers.vectors.rows import MAX_LINE_BYTES, Rows

@@ -244,11 +244,11 @@ def _with_arrow(shape: TextShape, block: bytes) -> Parsed | None:
     types |= {0: "string"} if shape.has_words else {}
     padded = first.endswith(b" ")  # as fastText writes it
     types |= {width: "string"} if padded else {}
-    table = parse_block(block, " ", width + padded, types)
-    if not table or (padded and any(table.column(str(width)).to_pylist())):
+    batch = parse_block(block, " ", width + padded, types)
+    if not batch or (padded and any(batch.column(str(width)).to_pylist())):
         return None
-    values = table.to_batches()[0].select(range(shape.dimensions)).to_tensor(row_major=False)
-    return table.column("0").to_pylist() if shape.has_words else [], values.to_numpy()
+    values = batch.select(range(shape.dimensions)).to_tensor(row_major=False)
+    return batch.column("0").to_pylist() if shape.has_words else [], values.to_numpy()
 
 
 def _by_line(
