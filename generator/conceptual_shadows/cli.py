@@ -1,8 +1,10 @@
 """The `shadows` command. It imports nothing heavy until a command runs."""
 
+import errno
 import gc
 import importlib
 import io
+import signal
 import sys
 from pathlib import Path
 
@@ -37,7 +39,14 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports and models make millions of objects, and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a C locale cannot print every word
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     try:
         make_app()()
     except ShadowsError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: this does not fit in memory. Use fewer words or texts, or free some.")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        sys.exit(f"Error: the output cannot be written ({error.strerror}). Free some space.")

@@ -1,10 +1,11 @@
 """The cache folder, content hashes, and writes that either finish or leave no trace."""
 
+import glob
 import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def _is_content(file: Path, folder: Path) -> bool:
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path beside `target` to write a file or folder to; rename it on success."""
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+    draft = _draft_for(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
@@ -84,6 +85,49 @@ def staged(target: Path) -> Iterator[Path]:
         raise write_error(target, error) from error
     finally:
         remove(draft)
+
+
+@contextmanager
+def staged_together(files: Sequence[Path]) -> Iterator[list[Path]]:
+    """Like `staged`, for a file and those that go with it, and for one writer at a time.
+
+    The first never stands beside another writer's companions, even if this one is killed.
+    """
+    from filelock import FileLock
+
+    main, *companions = files
+    lock, scratch = main.with_name(f".{main.name}.lock"), _draft_for(main)
+    drafts = [scratch / file.name for file in files]
+    earlier = [scratch / f"{file.name}.old" for file in companions]
+    try:
+        main.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock):
+            try:
+                for abandoned in main.parent.glob(f".{glob.escape(main.name)}.????????.part"):
+                    remove(abandoned)
+                scratch.mkdir()
+                yield drafts
+                try:
+                    _move([*companions, *drafts], [*earlier, *files])
+                except BaseException:  # undo it, or finish it
+                    _move(earlier if drafts[0].exists() else drafts[1:], companions)
+                    raise
+            finally:
+                remove(scratch)
+                with suppress(OSError):  # Windows deletes it on release
+                    lock.unlink()
+    except OSError as error:
+        raise write_error(main, error) from error
+
+
+def _draft_for(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+
+
+def _move(sources: Iterable[Path], targets: Iterable[Path]) -> None:
+    for source, target in zip(sources, targets, strict=True):
+        with suppress(FileNotFoundError):
+            source.replace(target)
 
 
 def write_error(target: Path, error: OSError) -> ShadowsError:
@@ -95,7 +139,7 @@ def write_error(target: Path, error: OSError) -> ShadowsError:
 
 def remove(path: Path) -> None:
     """Delete a file or folder that we wrote, if it is there."""
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (a name that is too long is just no folder)
         shutil.rmtree(path, ignore_errors=True)
     elif os.path.lexists(path):
         path.unlink()

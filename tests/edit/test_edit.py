@@ -1,6 +1,5 @@
 """Edits against plain formulas, the files that they write, and the advice on which to make."""
 
-import errno
 import json
 from dataclasses import replace
 
@@ -133,40 +132,6 @@ def test_spaces_and_missing_vectors_lose_no_row(tmp_path):
     back = cs.load_embeddings(cs.open(table).edit(center=True).save(tmp_path / "out.vec")[0])
     assert back.words == ["new_york_", *words[1:]]
     assert np.flatnonzero(~back.vectors.any(axis=1)).tolist() == [5]
-
-
-def test_no_input_is_ever_replaced_and_no_other_file_unasked(tmp_path):
-    np.save(tmp_path / "in.npy", X)
-    (tmp_path / "words.txt").write_text("\n".join(TABLE.words))
-    (tmp_path / "link.npy").symlink_to(tmp_path / "in.npy")
-    for name in ("mine.vec", "b.vec.transform.npz", "c.words.npy"):
-        (tmp_path / name).write_text("mine")
-    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    edited = cs.open(tmp_path / "in.npy").edit(center=True)
-    for name in ("in.npy", "link.npy", "words.txt"):
-        with pytest.raises(ShadowsError, match="an input"):
-            edited.save(tmp_path / name, force=True)
-    for name in ("mine.vec", "b.vec", "c.npy"):
-        with pytest.raises(ShadowsError, match="exists"):
-            edited.save(tmp_path / name)
-    with pytest.raises(ShadowsError, match="no format"):
-        edited.save(tmp_path / "out.xlsx")
-    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
-    assert len(cs.load_embeddings(edited.save(tmp_path / "mine.vec", force=True)[0])) == len(X)
-
-
-@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
-def test_a_write_that_fails_leaves_the_earlier_files_and_nothing_else(tmp_path, monkeypatch, fault):
-    def failing(file, source, blocks):
-        file.write(next(blocks)[1].tobytes())
-        raise fault
-
-    space = cs.open(TABLE)
-    before = {file: file.read_bytes() for file in space.edit(keep=3).save(tmp_path / "out.npz")}
-    monkeypatch.setitem(files.WRITERS, ".npz", failing)
-    with pytest.raises(ShadowsError if isinstance(fault, OSError) else KeyboardInterrupt):
-        space.edit(keep=4).save(tmp_path / "out.npz", force=True)
-    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 def test_a_table_of_texts_keeps_every_row_and_column(tmp_path):

@@ -1,5 +1,6 @@
 """Sentence encoders, run by sentence-transformers. Neither a model's code nor a pickle is run."""
 
+import os
 import sys
 import uuid
 from collections.abc import Iterator, Sequence
@@ -72,12 +73,13 @@ class Encoder:
         for rows in self._parts(texts, list(waiting.values())):
             new = self.run([texts[row] for row in rows], query)
             keep(rows, new.vectors, new.cut)
-            with (
-                suppress(ShadowsError),
-                staged(folder / f"{uuid.uuid4().hex}.npz") as draft,
-                draft.open("wb") as output,
-            ):
-                np.savez(output, keys=keys[rows], vectors=new.vectors, cut=new.cut)
+            try:
+                with staged(folder / f"{uuid.uuid4().hex}.npz") as draft, draft.open("wb") as out:
+                    np.savez(out, keys=keys[rows], vectors=new.vectors, cut=new.cut)
+            except ShadowsError as error:
+                say(f"Not cached: {error}")
+        with suppress(OSError):
+            os.utime(folder)  # or the cache would drop what is in use, and dearest to make again
         return Encoded(*found)
 
     def run(self, texts: Sequence[str], query: bool = False) -> Encoded:

@@ -15,7 +15,8 @@ import numpy as np
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.edit.transform import Edit
 from conceptual_shadows.progress import say, step
-from conceptual_shadows.storage import staged
+from conceptual_shadows.readers.vectors.labels import TRANSFORM_ENDING, WORDS_ENDING
+from conceptual_shadows.storage import staged_together
 
 BLOCK_CELLS = 1 << 21
 _SPACE = re.compile(r"\s")
@@ -41,8 +42,8 @@ def targets(path: Path, inputs: Iterable[Path], force: bool) -> list[Path]:
             f"{path}: its ending tells no format that can be written. End the name in "
             f"{', '.join(WRITERS)}."
         )
-    files = [path, path.with_name(f"{path.name}.transform.npz")]
-    files += [path.with_suffix(".words.npy")] * (path.suffix.lower() == ".npy")
+    files = [path, path.with_name(path.name + TRANSFORM_ENDING)]
+    files += [path.with_suffix(WORDS_ENDING)] * (path.suffix.lower() == ".npy")
     for given in filter(os.path.exists, inputs):
         for file in files:
             places = filter(os.path.exists, [file, *Path(os.path.realpath(file)).parents])
@@ -64,8 +65,8 @@ def save(
 ) -> list[Path]:
     """Every file is written aside, and none takes its name until all are whole."""
     files = targets(path, inputs, force)
-    with ExitStack() as stack, step(f"Writing {path.name}", len(source.labels)) as advance:
-        drafts = [stack.enter_context(staged(file)) for file in files[::-1]][::-1]
+    writing = step(f"Writing {path.name}", len(source.labels))
+    with writing as advance, staged_together(files) as drafts:
 
         def blocks() -> Blocks:
             done = 0

@@ -28,6 +28,7 @@ from conceptual_shadows.readers.word_lists import (
 WORDS = "(?:words?|vocab(?:ulary)?|labels?|tokens?|meta(?:data)?)"
 VECTORS = "vectors?|vecs?|tensors?|embeddings?|embs?|matrix|weights?"
 ENDING = r"(?:\.(?:txt|tsv|csv|json|npy|vocab))?(?:\.gz)?"
+TRANSFORM_ENDING, WORDS_ENDING = ".transform.npz", ".words.npy"  # what an edit writes beside it
 
 Reading = tuple[list[str], str]  # the words, and where in the file they stand
 
@@ -35,6 +36,11 @@ Reading = tuple[list[str], str]  # the words, and where in the file they stand
 def files_beside(path: Path) -> list[Path]:
     """The likeliest word lists: those named after the matrix, or else those named like a list."""
     path = on_disk(path)[0]
+    edits = path.parent.glob(f"*.[Nn][Pp][Yy]{TRANSFORM_ENDING}")
+    edited = [file.with_name(file.name.removesuffix(TRANSFORM_ENDING)) for file in edits]
+    theirs = [matrix.with_suffix(WORDS_ENDING) for matrix in edited]  # never another matrix's words
+    if path in edited and path.with_suffix(WORDS_ENDING).is_file():
+        return [path.with_suffix(WORDS_ENDING)]
     stem = re.sub(r"(\.[^.]*)?(\.gz|\.bz2|\.xz|\.zip)?$", "", path.name.lower(), count=1)
     named_after = [
         re.sub(VECTORS, WORDS, re.escape(stem)) + ENDING if re.search(VECTORS, stem) else "",
@@ -43,7 +49,7 @@ def files_beside(path: Path) -> list[Path]:
     forms = ["|".join(named_after), WORDS + ENDING]
     if path.suffix.lower() in (".npy", ".npz", ".safetensors"):
         forms.append(re.escape(stem) + r"\.(txt|tsv|csv|json)")
-    beside = sorted(other for other in path.parent.glob("*") if other != path)
+    beside = sorted(set(path.parent.glob("*")) - {path, *theirs})
     for form in forms:
         if found := [f for f in beside if re.fullmatch(form, f.name.lower()) and f.is_file()]:
             return found
