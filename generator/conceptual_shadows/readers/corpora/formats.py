@@ -187,12 +187,12 @@ def read_trees(lines: Iterable[Line], file: Path) -> Iterator[Annotated]:
 
 
 def read_docbin(file: Path) -> Iterator[Annotated]:
-    from spacy.tokens import DocBin
-    from spacy.vocab import Vocab
-
     with reading(file):
         _check_size(file)
         content = file.read_bytes()
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
     try:
         for doc in DocBin().from_bytes(content).get_docs(Vocab()):
             for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc]:

@@ -18,7 +18,7 @@ import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.delimited import numbers_columns, parse_block
-from conceptual_shadows.readers.files import damaged, in_parallel, open_bytes
+from conceptual_shadows.readers.files import check_shape, damaged, in_parallel, open_bytes
 from conceptual_shadows.readers.numerals import counts_up
 from conceptual_shadows.readers.vectors.rows import (
     BLOCK_BYTES,
@@ -220,6 +220,7 @@ def _blocks(path: Path, shape: TextShape) -> Iterator[tuple[int, bytes]]:
             block += end if (end or block).endswith(b"\n") else end + b"\n"
             yield line, block
             line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            check_shape(path, line - 1)  # empty lines count too
 
 
 def _parse(path: Path, shape: TextShape, numbered: tuple[int, bytes]) -> Parsed:
