@@ -99,7 +99,9 @@ class Project:
             self.site.recover()
             yield
         except OSError as error:
-            raise write_error(Path(error.filename or self.root), error) from error
+            raise write_error(
+                Path(error.filename2 or error.filename or self.root), error
+            ) from error
         finally:
             if lock.is_locked:
                 for draft in self.state.glob("*.next"):
