@@ -25,14 +25,10 @@ CORPUS = [tagged(f"the/DT dog/NN runs/VB to/TO w{n}/NN ./.") for n in range(40)]
 
 
 def study(sentences, model=TOY, ner=False):
-    counted, corpus = (
-        tally_corpus(sentences, model, 0, ner=ner),
-        Corpus("toy", lambda words: sentences),
-    )
+    counted = tally_corpus(sentences, model, 0, ner=ner)
+    corpus = Corpus("toy", lambda words: sentences, own=True)
     canvas = random_layout(12, np.random.default_rng(0)), 1.0
-    return study_mistakes(
-        counted, corpus, model, canvas, own_corpus=True, confusions=6, examples=2, seed=0
-    )
+    return study_mistakes(counted, corpus, model, canvas, confusions=6, examples=2, seed=0)
 
 
 def test_a_planted_confusion_is_counted_and_explained():

@@ -11,7 +11,6 @@ from conceptual_shadows.features.cases import stages as cases
 from conceptual_shadows.features.cases.terminal import _inversion
 from conceptual_shadows.features.mistakes import stages as errors
 from conceptual_shadows.features.mistakes.inversions import smallest_inversions
-from conceptual_shadows.features.mistakes.stages import study
 from conceptual_shadows.features.mistakes.tally import tally_corpus
 from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.pos import stages as prototypes
@@ -133,7 +132,7 @@ def test_the_command(shadows):
 
 
 def test_the_treebanks_to_is_a_convention(real_run):
-    found = real_run.get(study)
+    found = real_run.get(errors.study)
     first = found.conventions[0]
     assert (first.word, first.gold, first.predicted, first.tokens) == ("to", "TO", "IN", 848)
     assert all(confusion.gold != "TO" for confusion in found.confusions)

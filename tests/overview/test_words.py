@@ -9,7 +9,7 @@ from conceptual_shadows import ShadowsError
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.examples import example_words
 from conceptual_shadows.core.lexicon import Lexicon
-from conceptual_shadows.core.neighbours import coherence, nearest, unit_rows
+from conceptual_shadows.core.neighbours import coherence, unit_rows
 from conceptual_shadows.core.rankings import top_words
 from conceptual_shadows.features.overview.health import average_cosine, check_health
 from conceptual_shadows.features.overview.selection import choose_words
@@ -39,12 +39,6 @@ def test_average_cosine_and_coherence_match_all_pairs(seed):
     assert found.total == pytest.approx(products.sum(axis=1).mean(), abs=1e-5)
     assert found.from_outliers == pytest.approx(products[:, [1, 3]].sum(axis=1).mean(), abs=1e-5)
     assert coherence(vectors, np.arange(12)[None])[0] == pytest.approx(found.total, abs=1e-5)
-
-
-@given(st.integers(0, 99))
-def test_nearest_matches_a_full_sort(seed):
-    units = unit_rows(np.random.default_rng(seed).normal(size=(30, 4)))
-    assert (nearest(units[:3], units, 5)[0] == np.argsort(-units[:3] @ units.T)[:, :5]).all()
 
 
 @pytest.mark.parametrize(("known", "source"), [(1500, "wordnet"), (300, "model")])

@@ -81,7 +81,6 @@ def test_empty_repeated_and_missing_rows_are_counted_and_keep_their_numbers(tmp_
     assert found.columns["label"] == ["x", "y", None, "x", "x", None]
     assert found.items.columns["stars"] == [1, None, 1, 4]
     assert found.items.columns["day"][1] == "2020-01-04T00:00:00"
-    assert found.kinds == {"stars": "number", "day": "date", "label": "text"}
     assert "2 empty, 1 repeated, 1 without a vector" in capsys.readouterr().err
 
 

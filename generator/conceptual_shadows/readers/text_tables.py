@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +34,6 @@ TEXTS = Role(
 )
 OWN: tuple[Own, ...] = ("texts", "text_vectors")
 VECTOR_SETTING = "vector_column = {} under [texts]"
-ColumnKind = Literal["text", "number", "date"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +50,9 @@ class TextTable:
         for (array,) in self.table.batches([self.text]):
             yield from map(as_typed, as_texts(array))
 
-    def columns(self, rows: np.ndarray) -> tuple[dict[str, list[Any]], dict[str, ColumnKind]]:
-        """The other columns at these rows, and their kinds. A date is text in ISO's form."""
+    def columns(self, rows: np.ndarray) -> dict[str, list[Any]]:
+        """The other columns at these rows. A date is text in ISO's form."""
         values: dict[str, list[Any]] = {}
-        kinds: dict[str, ColumnKind] = {}
         for column in self.table.columns:
             if not (column is self.text or column.is_vector or column in self.vectors):
                 name = column.name or str(column)
@@ -62,9 +60,8 @@ class TextTable:
                 cells = self.table.typed(column).take(rows)
                 if str(cells.type).startswith("timestamp[ns"):  # Python's times end at microseconds
                     cells = cells.cast("timestamp[us]", safe=False)
-                values[name] = list(map(_plain, typed := cells.to_pylist()))
-                kinds[name] = _kind(next((cell for cell in typed if cell is not None), None))
-        return values, kinds
+                values[name] = list(map(_plain, cells.to_pylist()))
+        return values
 
     def other_columns(self) -> dict[str, Any]:
         """All but its own vectors, whole, as Arrow arrays to be written again."""
@@ -237,12 +234,6 @@ def _is_filled(array: Any) -> np.ndarray:
     else:
         filled = array.is_valid()
     return filled.fill_null(False).to_numpy(zero_copy_only=False)
-
-
-def _kind(value: Any) -> ColumnKind:
-    if isinstance(value, date):
-        return "date"
-    return "number" if type(value) in (int, float, Decimal) else "text"
 
 
 def _plain(value: Any) -> Any:

@@ -67,6 +67,7 @@ def explain_vectors(
     def explain(row: int) -> Explanation:
         vector, goal, rival = np.array(vectors[row]), goals[row], rivals[row]
         ranked = np.argsort(-logits[row], kind="stable")
+        labels = [head.labels[k] for k in ranked]
         inversions, size = found.dimensions[row], len(found.dimensions[row] or [])
         sets, share = None, None
         if 0 < size <= EXACT_UP_TO:
@@ -76,7 +77,7 @@ def explain_vectors(
             share = mending_share(vector, head, wanted[row], size, draws, seed)
         return Explanation(
             expected=expected[row],
-            predicted=head.labels[ranked[0]],
+            predicted=labels[0],
             right=bool(wanted[row, ranked[0]]),
             probability=float(probabilities[row, ranked[0]]),
             expected_label=head.labels[goal],
@@ -90,13 +91,7 @@ def explain_vectors(
             repaired_probability=None if inversions is None else float(found.probability[row]),
             mending_sets=sets,
             mending_share=share,
-            probabilities=dict(
-                zip(
-                    [head.labels[k] for k in ranked],
-                    probabilities[row, ranked].tolist(),
-                    strict=True,
-                )
-            ),
+            probabilities=dict(zip(labels, probabilities[row, ranked].tolist(), strict=True)),
             shares=vector * _direction(head, rival, goal),
             vector=vector,
         )

@@ -10,11 +10,7 @@ from conceptual_shadows.core.head import known_tags, part_of_speech
 from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.features.mistakes.inversions import EXACT_UP_TO
 from conceptual_shadows.features.mistakes.patterns import Convention
-from conceptual_shadows.features.mistakes.playground import (
-    exact,
-    publish_head,
-    setup,
-)
+from conceptual_shadows.features.mistakes.playground import exact, publish_head, setup
 from conceptual_shadows.features.mistakes.stages import publishable_words
 from conceptual_shadows.features.mistakes.study import MistakesStudy
 from conceptual_shadows.features.mistakes.tally import TokenRows, pack

@@ -45,11 +45,7 @@ def corpora(
     brown: Callable[[], Path] = lazily(corpus("brown")),
 ) -> list[Corpus]:
     """Where contrasts are looked for."""
-    found = contrast_corpora(tagger, own, treebank, brown)
-    return [
-        replace(each, quotable=quotable, own=bool(own) and place == 0)
-        for place, each in enumerate(found)
-    ]
+    return [replace(c, quotable=quotable) for c in contrast_corpora(tagger, own, treebank, brown)]
 
 
 def explain_token(
@@ -117,19 +113,10 @@ def study(
     corpus: Corpus = use(gold_corpus),
     tagger: Tagger = use(tagger),
     canvas: tuple[Layout, float] = use(canvas),
-    file: Path | None = setting("errors.corpus"),
     quotable: bool = setting("errors.sentences"),
     confusions: int = setting("errors.confusions"),
     examples: int = setting("errors.examples"),
     seed: int = setting("seed"),
 ) -> MistakesStudy:
-    return study_mistakes(
-        tally,
-        replace(corpus, quotable=quotable),
-        tagger,
-        canvas,
-        own_corpus=file is not None,
-        confusions=confusions,
-        examples=examples,
-        seed=seed,
-    )
+    corpus = replace(corpus, quotable=quotable)
+    return study_mistakes(tally, corpus, tagger, canvas, confusions, examples, seed)

@@ -88,8 +88,6 @@ def study_mistakes(
     corpus: Corpus,
     model: TaggingModel,
     canvas: tuple[Layout, float],
-    *,
-    own_corpus: bool,
     confusions: int,
     examples: int,
     seed: int,
@@ -113,7 +111,7 @@ def study_mistakes(
     tests = [confusion.test for confusion in described if confusion.test]
     found = MistakesStudy(
         corpus=corpus.name,
-        own_corpus=own_corpus,
+        own_corpus=corpus.own,
         quoted=True,
         sentences=tally.sentences,
         tokens=tagged or untagged,

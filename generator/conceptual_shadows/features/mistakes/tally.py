@@ -64,7 +64,7 @@ class TokenRows:
 
 @dataclass(frozen=True, eq=False)
 class Ledger:
-    """Batches of `Rows`, each compressed."""
+    """Batches of `TokenRows`, each compressed."""
 
     packed: np.ndarray
     ends: list[int]

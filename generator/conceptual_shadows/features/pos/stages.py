@@ -100,10 +100,7 @@ def tally_corpus(
     with step("Tagging and occluding the corpus", total) as advance:
 
         def tag(chunk: list[Sentence]) -> tuple[list[str], np.ndarray]:
-            words, vectors = (
-                [w for sentence in chunk for w in sentence.words],
-                tagger.vectors(chunk),
-            )
+            words, vectors = [w for each in chunk for w in each.words], tagger.vectors(chunk)
             advance(len(words))
             return words, vectors
 

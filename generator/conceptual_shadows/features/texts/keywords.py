@@ -12,7 +12,7 @@ import numpy as np
 
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.neighbours import unit_rows
-from conceptual_shadows.core.privacy import CommonWords, common_words, without_addresses
+from conceptual_shadows.core.privacy import common_words, without_addresses
 
 READ_CHARACTERS = 2000  # of each text; encoders read about this much
 HAN, HIRAGANA, KATAKANA = "\u3005\u3400-\u9fff\uf900-\ufaff", "\u3041-\u309f", "\u30a1-\u30fa\u30fc"
@@ -61,16 +61,16 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 class Keywords:
     """The words that may be published, and the texts that hold each."""
 
-    common: CommonWords
     words: list[str] = field(repr=False)
     starts: np.ndarray = field(repr=False)  # of each text in `held`
     held: np.ndarray = field(repr=False)
     weights: np.ndarray = field(repr=False)  # how well each would serve as a name, from 0 to 1
     lengths: np.ndarray = field(repr=False)  # of the sum of its texts' centred unit vectors
 
+    @cached_property
     def matrix(self) -> Any:
         """Sparse, texts x words."""
-        return self._matrix
+        return _sparse(self.starts, self.held, len(self.words))
 
     def of(self, rows: np.ndarray, count: int, favour: np.ndarray | None = None) -> list[Family]:
         """The keywords of these texts. `favour` is a further weight for each word."""
@@ -103,12 +103,8 @@ class Keywords:
         return found
 
     @cached_property
-    def _matrix(self) -> Any:
-        return _sparse(self.starts, self.held, len(self.words))
-
-    @cached_property
     def _holders(self) -> Any:
-        return self._matrix.tocsc()
+        return self.matrix.tocsc()
 
     @cached_property
     def _shares(self) -> np.ndarray:
@@ -117,14 +113,13 @@ class Keywords:
 
 def find_keywords(texts: Sequence[str], vectors: np.ndarray) -> Keywords:
     split = [tuple(map(sys.intern, set(words_of(text)))) for text in texts]
-    common = common_words(split)
-    words = sorted(common.among(set().union(*split)), key=lambda word: (-len(word), word))
+    words = sorted(common_words(split).among(set().union(*split)), key=lambda w: (-len(w), w))
     number = dict(zip(words, range(len(words)), strict=True))  # of equals, the longest is chosen
     rows = [sorted([number[word] for word in held if word in number]) for held in split]
     starts, held = np.cumsum([0, *map(len, rows)]), np.fromiter((n for r in rows for n in r), "i4")
     weights, lengths = _topicality(_sparse(starts, held, len(words)).T.tocsr(), vectors)
     weights[np.array([bool(ASKING.fullmatch(w) or is_explicit(w)) for w in words], bool)] = 0
-    return Keywords(common, words, starts, held, weights, lengths)
+    return Keywords(words, starts, held, weights, lengths)
 
 
 def _sparse(starts: np.ndarray, held: np.ndarray, width: int) -> Any:

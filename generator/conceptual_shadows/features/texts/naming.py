@@ -90,7 +90,7 @@ def map_topics(
         room = min(LABEL_LETTERS + LETTERS_PER_AXIS * len(axes), LONGEST_LABEL)
         # The texts at a region's centre speak for all of it, and so do words whose texts lie there.
         cosines = units @ unit_rows(profiles[axes].sum(axis=0))
-        central = (cosines @ keywords.matrix() / keywords.lengths.clip(1e-6)).clip(0) ** 2
+        central = (cosines @ keywords.matrix / keywords.lengths.clip(1e-6)).clip(0) ** 2
         families = keywords.of(top_indices(cosines, len(np.unique(rows))), NAME_WORDS, central)
         for count in range(len(families), 0, -1):
             label = ", ".join(keywords.spelt(families[:count]))

@@ -12,7 +12,7 @@ from conceptual_shadows.core.items import Items, Selection
 from conceptual_shadows.core.units import rescaled
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.overview.selection import MAX_CELLS, MIN_WORDS
-from conceptual_shadows.readers.text_tables import ColumnKind, TextTable
+from conceptual_shadows.readers.text_tables import TextTable
 
 ROWS_PER_TEXT = 3  # of the limit on texts; bounds the copies that are kept with their columns
 
@@ -42,7 +42,6 @@ class TextSample:
     row_of_item: np.ndarray = field(repr=False)  # the first, by its place here
     texts: list[str] = field(repr=False)
     columns: dict[str, list[Any]] = field(repr=False)  # None where a cell is empty
-    kinds: dict[str, ColumnKind] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def draw_sample(
     rows = _with_copies(drawn, firsts[codes > 0], ROWS_PER_TEXT * max_texts, seed)
     text_of_row = _places(drawn[rows], drawn[firsts])
     row_of_item = np.searchsorted(rows, firsts[kept])
-    columns, kinds = table.columns(rows)
+    columns = table.columns(rows)
     shared = np.setdiff1d(np.flatnonzero(codes), kept)
     labels = [texts[at] for at in kept]
     values, unit = rescaled(matrix if len(kept) == len(matrix) else matrix[kept], labels)
@@ -120,7 +119,7 @@ def draw_sample(
     )
     row_texts = [texts[at] for at in text_of_row]
     return TextSample(
-        items, counts, rows + 1, item_of_text[text_of_row], row_of_item, row_texts, columns, kinds
+        items, counts, rows + 1, item_of_text[text_of_row], row_of_item, row_texts, columns
     )
 
 

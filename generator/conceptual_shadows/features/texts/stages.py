@@ -8,7 +8,6 @@ import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
-from conceptual_shadows.core.privacy import CommonWords
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.overview.settings import DEFAULT_EMBEDDING
 from conceptual_shadows.features.texts.keywords import Keywords, find_keywords
@@ -165,9 +164,3 @@ def nothing() -> None:
 @stage("Counting the words")
 def keywords(items: Items = use(items)) -> Keywords:
     return find_keywords(items.labels, items.vectors)
-
-
-@stage(store=False)
-def public_words(keywords: Keywords = use(keywords)) -> CommonWords:
-    """`word in public_words` says whether a site may show it without consent."""
-    return keywords.common

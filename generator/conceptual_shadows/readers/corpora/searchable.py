@@ -25,7 +25,7 @@ def own_corpus(
 ) -> Corpus:
     labels, tokenize = tagger.head.labels, tagger.tokenize
     return Corpus(
-        path.name, lambda _: read_corpus(path, labels, tokenize, column, words, sentences)
+        path.name, lambda _: read_corpus(path, labels, tokenize, column, words, sentences), own=True
     )
 
 
