@@ -1,7 +1,6 @@
-"""The Readable axes section for texts: its result, its pages and what may be published."""
+"""The Readable axes section for texts: its result, and what may be published of it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from conceptual_shadows.features.axes.regions import Region
 from conceptual_shadows.features.axes.study import WordReading, read
 from conceptual_shadows.features.texts.keywords import Keywords
 from conceptual_shadows.features.texts.naming import DEPTHS, KeywordNaming
-from conceptual_shadows.render.site import Site
 
 SHOWN_TEXTS = 5
 SHOWN_KEYWORDS = 8
@@ -83,28 +81,6 @@ def _typical_text(items: Items, fit: Fit, region: Region) -> str:
     centre = items.vectors[rows].mean(axis=0)
     rows = np.array(short_rows(items, rows.tolist()))
     return items.labels[rows[np.linalg.norm(items.vectors[rows] - centre, axis=1).argmin()]]
-
-
-def write_text_axes(site: Site, result: TextAxes, raw: Basis) -> None:
-    naming, count = result.naming, len(result.naming.names)
-    label_of = {axis: region.label for region in result.regions for axis in region.axes}
-    columns: dict[str, Any] = {
-        "axis": range(count),
-        "name": naming.names,
-        "region": [label_of.get(axis) for axis in range(count)],
-        "row": result.layout.cells[:, 0],
-        "column": result.layout.cells[:, 1],
-        "held_out": [check and check.of for check in naming.evidence],
-        "matching": [check and check.hits for check in naming.evidence],
-        "by_chance": [check and check.chance * check.of for check in naming.evidence],
-        "keywords": [" ".join(words) for words in result.top_words],
-    }
-    if any(result.top_texts):
-        columns["top_texts"] = [" | ".join(texts) for texts in result.top_texts]
-    site.layout("axes", result.layout)
-    site.csv("axes.csv", columns)
-    site.page("axes", "text_axes", raw=raw)
-    site.page("axes/list", "text_axis_list", others=[a for a in range(count) if a not in label_of])
 
 
 def without_single_shadows(result: TextAxes) -> TextAxes:
