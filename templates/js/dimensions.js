@@ -3,7 +3,7 @@
 import { largest } from "./arithmetic.js";
 import { load } from "./data.js";
 import { choose, chosen, element, find, findAll, signed } from "./dom.js";
-import { hidden } from "./explicit.js";
+import { hidden, inPieces } from "./explicit.js";
 import { drawHistogram } from "./histogram.js";
 import { gist, pixelBar, pixelTitle, summaries, wordUrl } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
@@ -78,12 +78,7 @@ function rankedItem([value, published, label, variants, context], basis) {
   const text = element("bdi", {}, word);
   const link = published ? element("a", { href: wordUrl(word, basis) }, text) : text;
   const item = element("li", {}, word === label ? link : hidden(word, link), element("span", { className: "value" }, signed(value)));
-  if (variants) item.append(" ", element("small", {}, "also ", ...pieces(variants)));
-  if (context) item.append(element("q", {}, ...pieces(context)));
+  if (variants) item.append(" ", element("small", {}, "also ", ...inPieces(variants)));
+  if (context) item.append(element("q", {}, ...inPieces(context)));
   return item;
-}
-
-/** @param {Text} text */
-function pieces(text) {
-  return [text].flat().map((piece, at) => (at % 2 ? hidden(piece) : piece));
 }

@@ -39,6 +39,15 @@ export function choose(group, value) {
   for (const radio of group.querySelectorAll("input")) radio.checked = radio.value === value;
 }
 
+/**
+ * Shows the widget's progress bar while a job runs.
+ * @template Result @param {ParentNode} root @param {(report: (share: number) => void) => Promise<Result>} job
+ */
+export function withProgress(root, job) {
+  const progress = Object.assign(find(root, "progress", HTMLProgressElement), { hidden: false, value: 0 });
+  return job((share) => (progress.value = share)).finally(() => (progress.hidden = true));
+}
+
 /** Two decimals, or two significant digits for an extreme value. @param {number} value */
 export function signed(value) {
   const size = Math.abs(value);

@@ -14,6 +14,11 @@ export function hidden(word, content = element("bdi", {}, word)) {
   return button;
 }
 
+/** A text in pieces, of which every second is explicit. @param {string | string[]} text */
+export function inPieces(text) {
+  return [text].flat().map((piece, at) => (at % 2 ? hidden(piece) : piece));
+}
+
 /** The buttons that pages come with hold their words themselves. */
 export function watchHiddenWords() {
   const press = (/** @type {Event} */ event) => {

@@ -2,7 +2,7 @@
 
 import { load } from "./data.js";
 import { element, find, findAll } from "./dom.js";
-import { hidden } from "./explicit.js";
+import { inPieces } from "./explicit.js";
 
 /** @param {HTMLElement} root @param {string} label */
 export async function showMoved(root, label) {
@@ -16,8 +16,7 @@ export async function showMoved(root, label) {
     ? "It is not among the items that were compared."
     : `It keeps ${Math.round(100 * overlap)}% of its ten nearest, and moved by ${distance.toFixed(2)}.`;
   findAll(card, "ol").forEach((list, side) => {
-    const items = lists[side].map((pieces) => pieces.map((piece, at) => (at % 2 ? hidden(piece) : piece)));
-    list.replaceChildren(...items.map((item) => element("li", {}, element("bdi", {}, ...item))));
+    list.replaceChildren(...lists[side].map((near) => element("li", {}, element("bdi", {}, ...inPieces(near)))));
   });
   card.hidden = false;
 }

@@ -1,6 +1,6 @@
 // The Words page's list of nearest words. All vectors are fetched only once the reader has acted.
 
-import { bar, element, find } from "./dom.js";
+import { bar, element, find, withProgress } from "./dom.js";
 import { hidden } from "./explicit.js";
 import { Problem } from "./message.js";
 import { wordUrl } from "./pixels.js";
@@ -65,17 +65,14 @@ export class Nearest {
   }
 
   async load() {
-    const progress = find(this.root, "progress", HTMLProgressElement);
     this.loading = true;
-    Object.assign(progress, { hidden: false, value: 0 });
     try {
-      search = await loadSearch((share) => (progress.value = share));
+      search = await withProgress(this.root, loadSearch);
     } catch (error) {
       this.problems = [new Problem(/** @type {Error} */ (error).message, { place: find(this.root, ".fetch") })];
       this.wanted = false;
     }
     this.loading = false;
-    progress.hidden = true;
     this.redraw();
   }
 }

@@ -29,8 +29,8 @@ export function readIndex(key, count) {
   return /^\d+$/.test(text) && Number(text) < count ? Number(text) : null;
 }
 
-/** Set these keys and keep the others. @param {Changes} changes @param {Options} options */
-export function writeState(changes, { replace = false, anchor } = {}) {
+/** This page's address, with these keys set and the others kept. @param {Changes} changes */
+export function addressWith(changes) {
   const url = new URL(location.href);
   for (const [key, value] of Object.entries(changes)) {
     url.searchParams.delete(key);
@@ -38,6 +38,12 @@ export function writeState(changes, { replace = false, anchor } = {}) {
       if (item !== "") url.searchParams.append(key, String(item));
     }
   }
+  return url;
+}
+
+/** @param {Changes} changes @param {Options} options */
+export function writeState(changes, { replace = false, anchor } = {}) {
+  const url = addressWith(changes);
   if (anchor) url.hash = anchor;
   if (url.href !== location.href) history[replace ? "replaceState" : "pushState"](history.state, "", url);
 }

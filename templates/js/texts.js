@@ -2,12 +2,12 @@
 
 import { cosine, dot, largest } from "./arithmetic.js";
 import { load } from "./data.js";
-import { bar, element, find, findAll } from "./dom.js";
-import { hidden } from "./explicit.js";
+import { bar, element, find, findAll, withProgress } from "./dom.js";
+import { inPieces } from "./explicit.js";
 import { showMoved } from "./moved.js";
 import { pixelBar, summaries } from "./pixels.js";
 import { shadowOf } from "./shadow.js";
-import { readState, Widget } from "./state.js";
+import { addressWith, readState, Widget } from "./state.js";
 import { excerpt, findTexts, textAt, textNumbered } from "./text-search.js";
 import { inBasis, loadRowSearch, vectorOf } from "./vectors.js";
 
@@ -18,16 +18,6 @@ const STRONGEST = 4;
 const SHARES = 8;
 const MATCHES = 200;
 
-/** This page with some of its state changed. @param {Record<string, number | null>} changes */
-function address(changes) {
-  const query = new URLSearchParams(location.search);
-  for (const [key, value] of Object.entries(changes)) {
-    if (value === null) query.delete(key);
-    else query.set(key, String(value));
-  }
-  return `?${query}`;
-}
-
 /** @param {Text} text @returns {Promise<Subject>} */
 async function subjectOf(text) {
   const vector = await vectorOf(text.row);
@@ -36,14 +26,13 @@ async function subjectOf(text) {
 
 /** @param {HTMLElement} slot @param {Text} text */
 function quote(slot, { number, pieces }) {
-  const words = pieces.map((piece, at) => (at % 2 ? hidden(piece) : piece));
-  slot.replaceChildren(element("small", {}, `Row ${number}`), " ", element("bdi", {}, ...words));
+  slot.replaceChildren(element("small", {}, `Row ${number}`), " ", element("bdi", {}, ...inPieces(pieces)));
 }
 
 /** A link that opens a text, and one that sets it beside the open text. @param {Text} text @param {Text} open @param {string} [typed] */
 function links(text, open, typed) {
-  const own = element("a", { href: address({ text: text.number, with: null }), className: "open" }, element("bdi", {}, excerpt(text, typed)));
-  const href = address({ text: open.number, with: text.number });
+  const own = element("a", { href: addressWith({ text: text.number, with: null }).search, className: "open" }, element("bdi", {}, excerpt(text, typed)));
+  const href = addressWith({ text: open.number, with: text.number }).search;
   const why = element("a", { href, className: "why", ariaLabel: `Compare with row ${text.number}` }, "compare");
   return { own, why: text.number === open.number ? "" : why };
 }
@@ -55,16 +44,9 @@ function thousandths(value) {
 
 /** @param {HTMLElement} root */
 export function start(root) {
-  const [box, progress] = [find(root, "input", HTMLInputElement), find(root, "progress", HTMLProgressElement)];
-  const [card, pair] = [find(root, ".card"), find(root, ".pair")];
+  const [box, card, pair] = [find(root, "input", HTMLInputElement), find(root, ".card"), find(root, ".pair")];
   /** @type {import("./vectors.js").RowSearch | undefined} */
   let search;
-
-  /** @template Result @param {(report: (share: number) => void) => Promise<Result>} job */
-  function withProgress(job) {
-    Object.assign(progress, { hidden: false, value: 0 });
-    return job((share) => (progress.value = share)).finally(() => (progress.hidden = true));
-  }
 
   const widget = new Widget(root, async () => {
     const [index, number, other] = [await load("explore/index.json"), readState("text"), readState("with")];
@@ -99,7 +81,7 @@ export function start(root) {
   /** @param {Text} open */
   async function showMatches(open) {
     const typed = readState("word")?.trim() ?? "";
-    const found = typed ? await withProgress((report) => findTexts(typed, report)) : [];
+    const found = typed ? await withProgress(root, (report) => findTexts(typed, report)) : [];
     const items = found.slice(0, MATCHES).map((text) => element("li", {}, ...Object.values(links(text, open, typed))));
     const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "text holds" : "texts hold"}`;
     const more = found.length > MATCHES ? ` These are the first ${MATCHES}; add a word to narrow them down.` : "";
@@ -120,7 +102,7 @@ export function start(root) {
 
   /** @param {Subject} subject */
   async function nearestTo({ text, vector }) {
-    search ??= await withProgress(loadRowSearch);
+    search ??= await withProgress(root, loadRowSearch);
     return Promise.all(search(vector, text.row).map(async (near) => ({ ...(await textAt(near.row)), ...near })));
   }
 
