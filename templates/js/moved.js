@@ -14,7 +14,7 @@ export async function showMoved(root, label) {
   const [, distance, overlap, ...lists] = entries.find(([own]) => own === label) ?? [label, NaN, NaN, [], []];
   find(card, ".moved-by").textContent = Number.isNaN(distance)
     ? "It is not among the items that were compared."
-    : `It keeps ${Math.round(100 * overlap)}% of its ten nearest, and moved by ${distance.toFixed(2)}.`;
+    : `It keeps ${Math.round(100 * overlap)}% of its ten nearest, and moved by ${distance.toFixed(2)}, where 1 means that the old neighbours are now as far as any item.`;
   findAll(card, "ol").forEach((list, side) => {
     list.replaceChildren(...lists[side].map((near) => element("li", {}, element("bdi", {}, ...inPieces(near)))));
   });
