@@ -24,6 +24,9 @@ STYLE: dict[Any, Any] = {
     "axes.facecolor": "none",
     "figure.facecolor": "none",
     "legend.frameon": False,
+    "legend.handlelength": 1.2,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.2,
     **dict.fromkeys(
         ["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], INK
     ),
@@ -43,7 +46,7 @@ class Chart:
 @contextmanager
 def chart(
     alt: str,
-    size: tuple[float, float] = (6.0, 2.8),
+    size: tuple[float, float] = (4.4, 2.6),  # any wider, and its text is too small on a phone
     margins: tuple[float, float, float, float] = MARGINS,
 ) -> Iterator[Chart]:
     """Draw on `.axes` inside the block, and return `.html` after it."""

@@ -52,7 +52,8 @@ class Picture:
             matplotlib.rcdefaults()
             matplotlib.rcParams.update(STYLE)
             self.draw(figure := Figure(layout="constrained"))
-            figure.savefig(file := io.BytesIO(), format=kind, dpi=130, metadata=SIGNATURES[kind])
+            file, signature = io.BytesIO(), SIGNATURES[kind]
+            figure.savefig(file, format=kind, dpi=130, bbox_inches="tight", metadata=signature)
         return file.getvalue()
 
     def _repr_png_(self) -> bytes:

@@ -39,6 +39,7 @@ class Shadow(Picture):
     layout: Layout
     label: str
     scale: float
+    ramp: str = "signed"  # or "amount", from zero up
 
     @property
     def pixels(self) -> np.ndarray:
@@ -46,9 +47,9 @@ class Shadow(Picture):
         return self.layout.picture(self.values)
 
     def rgb(self) -> np.ndarray:
-        indices = colours.levels(self.pixels, self.scale)
+        indices = colours.levels(self.pixels, self.scale, self.ramp)
         spare = (indices == colours.SPARE)[..., None]
-        return np.where(spare, SPARE_COLOUR, colours.palette("signed")[indices]).astype(np.uint8)
+        return np.where(spare, SPARE_COLOUR, colours.palette(self.ramp)[indices]).astype(np.uint8)
 
     def terminal_lines(self, colour: bool) -> list[str]:
         """Two pixels to a character in colour; one pixel to a character without."""
@@ -148,11 +149,9 @@ def side_by_side(shadows: Sequence[Shadow]) -> tuple[list[str], str]:
 
 
 def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence[str] = ()) -> None:
-    """Records of shadows by their titles, with `notes` under the last. A key serves one scale."""
+    """Rows of shadows by their titles, with `notes` under the last. A key serves one scale."""
     from matplotlib.colors import ListedColormap
 
-    signed = ListedColormap(colours.palette("signed")[: colours.LEVELS] / 255)
-    ramp = signed.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
     columns = max(map(len, rows.values()))
     lines = max((len(note.splitlines()) for note in notes), default=0)
     keys = max(len({shadow.scale for shadow in row}) for row in rows.values())
@@ -162,7 +161,9 @@ def draw_rows(figure: Any, rows: Mapping[str, Sequence[Shadow]], notes: Sequence
     for (title, row), panels in zip(rows.items(), grid, strict=True):
         panels[0].set_ylabel(title)
         for shadow, axes in zip(row, panels, strict=True):
-            limits = {"vmin": -shadow.scale, "vmax": shadow.scale}
+            palette = ListedColormap(colours.palette(shadow.ramp)[: colours.LEVELS] / 255)
+            ramp = palette.with_extremes(bad=np.array(SPARE_COLOUR) / 255)
+            limits = {"vmin": -shadow.scale * (shadow.ramp == "signed"), "vmax": shadow.scale}
             axes.imshow(shadow.pixels, cmap=ramp, interpolation="none", **limits)
             axes.set(xticks=[], yticks=[])
             axes.set_title(_short(shadow.label), fontsize=12 if longest < 22 else 9)

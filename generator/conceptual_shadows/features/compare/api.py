@@ -32,8 +32,8 @@ class Compared(EmbeddingComparison, Picture):
     def draw(self, figure: Any) -> None:
         views = {"first": self.first, "second": self.second}
         shadows = [
-            Shadow(1 - view.reproduced.clip(0, 1), view.axes.layout, f"axes of the {place}", 1)
-            for place, view in views.items()
+            Shadow(1 - v.reproduced.clip(0, 1), v.axes.layout, f"axes of the {place}", 1, "amount")
+            for place, v in views.items()
         ]
         draw_rows(figure, {"share that the other lacks": shadows}, [v.name for v in views.values()])
 

@@ -123,7 +123,7 @@ def gains(rows: Sequence[tuple[str, Gain]], factor: float, label: str) -> Markup
     alt = f"{label}: " + "; ".join(
         f"{name}, {gain.low * factor:.2f} to {gain.high * factor:.2f}" for name, gain in rows
     )
-    with chart(alt, (5.2, 0.75 + 0.34 * len(rows)), (1.55, 0.52, 0.2, 0.1)) as drawing:
+    with chart(alt, (4.4, 0.75 + 0.34 * len(rows)), (1.3, 0.52, 0.2, 0.1)) as drawing:
         axes = drawing.axes
         axes.axvline(0, color=INK, linewidth=0.8)
         for row, (_, gain) in enumerate(rows):

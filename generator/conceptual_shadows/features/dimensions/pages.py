@@ -82,7 +82,7 @@ def strengths(
     rms: np.ndarray, median: float, outliers: list[int], alt: str, labels: list[str]
 ) -> Markup:
     """Labels: ordinary dimensions, outliers, the threshold, the x axis and the y axis."""
-    with chart(alt, size=(5.2, 2.7), margins=(0.7, 0.52, 0.15, 0.35)) as drawing:
+    with chart(alt, size=(4.4, 2.6), margins=(0.7, 0.52, 0.15, 0.35)) as drawing:
         axes = drawing.axes
         axes.plot(rms, ".", color=GREY, markersize=4, label=labels[0], rasterized=len(rms) > 1024)
         if outliers:

@@ -37,7 +37,7 @@ def pair_plot(details: PairDetails, alt: str, axis_labels: list[str], legend: li
     cloud = np.zeros((BINS, BINS, 4))
     cloud[..., :3] = to_rgb(GREY)
     cloud[..., 3] = 0.85 * np.log1p(counts.T) / np.log1p(counts.max())
-    with chart(alt, size=(5.6, 4.4), margins=(0.7, 0.52, 0.15, 0.35)) as drawing:
+    with chart(alt, size=(4.4, 3.8), margins=(0.7, 0.52, 0.15, 0.35)) as drawing:
         axes = drawing.axes
         extent = (xs[0], xs[-1], ys[0], ys[-1])
         axes.imshow(cloud, extent=extent, origin="lower", aspect="auto", interpolation="none")
