@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shutil
 import time
 import uuid
@@ -16,6 +17,7 @@ from conceptual_shadows.errors import ShadowsError
 
 LARGE_BYTES = 1 << 25
 SETTLED_SECONDS = 3
+_HIDDEN = re.compile(r"(^|/)(\.|__pycache__/)")
 
 
 def cache_folder(name: str) -> Path:
@@ -32,11 +34,25 @@ def digest(*parts: str | bytes | memoryview) -> str:
     return hasher.hexdigest()
 
 
+def files_in(folder: Path) -> list[str]:
+    """Its files and links at any depth, as sorted POSIX paths. `rglob` is ten times slower."""
+    found, waiting = [], [""]
+    while waiting:
+        inner = waiting.pop()
+        with suppress(OSError), os.scandir(f"{folder}/{inner}") as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{inner}{entry.name}/")
+                else:
+                    found.append(inner + entry.name)
+    return sorted(found, key=lambda name: name.split("/"))
+
+
 def content_hash(path: Path) -> str:
     """The hash of a file, or of every file in a folder."""
     if path.is_dir():
-        files = sorted(p for p in path.rglob("*") if p.is_file() and _is_content(p, path))
-        return digest(*(f"{p.relative_to(path).as_posix()}:{content_hash(p)}" for p in files))
+        files = ((name, path / name) for name in files_in(path) if not _HIDDEN.search(name))
+        return digest(*(f"{name}:{content_hash(file)}" for name, file in files if file.is_file()))
     try:
         return _large_file_hash(path) if path.stat().st_size > LARGE_BYTES else _file_hash(path)
     except OSError as error:
@@ -67,10 +83,6 @@ def _large_file_hash(path: Path) -> str:
         with suppress(ShadowsError), staged(note) as draft:
             draft.write_text(f"{found} {digest(found)}")
     return found
-
-
-def _is_content(file: Path, folder: Path) -> bool:
-    return not any(p.startswith(".") or p == "__pycache__" for p in file.relative_to(folder).parts)
 
 
 @contextmanager

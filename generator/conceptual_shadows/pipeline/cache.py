@@ -9,13 +9,14 @@ import importlib
 import json
 import os
 import re
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from conceptual_shadows.core.records import fields_of
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say
 from conceptual_shadows.storage import cache_folder, content_hash, digest, remove, staged
@@ -38,8 +39,9 @@ def load(key: str) -> Any:
     try:
         if (entry / ".checksum").read_text() != content_hash(entry):
             raise ValueError(key)
-        value = _decode(json.loads((entry / "value.json").read_bytes()), entry)
-    except (OSError, ValueError, ShadowsError) as error:
+        decode = partial(_decode, entry, (entry / "bytes").read_bytes())
+        value = json.loads((entry / "value.json").read_bytes(), object_hook=decode)
+    except (OSError, ValueError, TypeError, ShadowsError) as error:
         raise KeyError(key) from error
     with contextlib.suppress(OSError):
         os.utime(entry)
@@ -50,11 +52,13 @@ def save(key: str, value: object) -> None:
     """Store a value. A cache that cannot be written costs time, not the result."""
     entry = cache_folder("stages") / key
     arrays: list[np.ndarray] = []
-    text = json.dumps(_encode(value, arrays))
+    blob = bytearray()
+    text = json.dumps(_encode(value, arrays, blob))
     try:
         with staged(entry) as draft:
             draft.mkdir()
             (draft / "value.json").write_text(text)
+            (draft / "bytes").write_bytes(blob)
             for number, array in enumerate(arrays):
                 np.save(draft / f"{number}.npy", array, allow_pickle=False)
             (draft / ".checksum").write_text(content_hash(draft))
@@ -74,48 +78,61 @@ def prune(max_bytes: int = MAX_BYTES) -> None:
                 remove(entry)
 
 
-def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
+def _encode(value: Any, arrays: list[np.ndarray], blob: bytearray) -> Any:
+    """JSON's own types stay as they are. Anything else is an object with one key."""
+    kind = type(value)
+    if isinstance(value, PLAIN) and not isinstance(value, np.generic):
+        return value
+    if isinstance(value, list | tuple):
+        items = [item if type(item) in PLAIN else _encode(item, arrays, blob) for item in value]
+        return items if isinstance(value, list) else {"tuple": items}
+    if dataclasses.is_dataclass(value):
+        fields = [getattr(value, field.name) for field in fields_of(kind)]
+        return {f"{kind.__module__}:{kind.__name__}": _encode(fields, arrays, blob)}
     if isinstance(value, np.generic):
         return value.item()
-    if isinstance(value, PLAIN):
-        return value
     if isinstance(value, np.ndarray):
         arrays.append(value)
         return {"array": len(arrays) - 1}
-    if isinstance(value, list | tuple):
-        kind = "list" if isinstance(value, list) else "tuple"
-        if kind == "list" and all(type(item) in PLAIN for item in value):
-            return value
-        return {kind: [_encode(item, arrays) for item in value]}
     if isinstance(value, dict):
-        return {"dict": [_encode(list(value), arrays), _encode(list(value.values()), arrays)]}
-    if dataclasses.is_dataclass(value):
-        fields = {
-            f.name: _encode(getattr(value, f.name), arrays) for f in dataclasses.fields(value)
-        }
-        return {"class": [type(value).__module__, type(value).__name__, fields]}
-    raise TypeError(f"A stage cannot store a {type(value).__name__}")
+        return {"dict": _encode([list(value), list(value.values())], arrays, blob)}
+    if isinstance(value, bytes):
+        blob += value
+        return {"bytes": [len(blob) - len(value), len(blob)]}
+    raise TypeError(f"A stage cannot store a {kind.__name__}")
 
 
-def _decode(data: Any, entry: Path) -> Any:
-    match data:
-        case {"array": int(number)}:
-            file = entry / f"{number}.npy"
+def _decode(entry: Path, blob: bytes, data: dict[str, Any]) -> Any:
+    ((kind, content),) = data.items()
+    match kind:
+        case "array":
+            file = entry / f"{int(content)}.npy"
             mapped = file.stat().st_size > MAPPED_BYTES
             return np.asarray(np.load(file, mmap_mode="c" if mapped else None))
-        case {"list": items}:
-            return [_decode(item, entry) for item in items]
-        case {"tuple": items}:
-            return tuple(_decode(item, entry) for item in items)
-        case {"dict": [keys, values]}:
-            return dict(zip(_decode(keys, entry), _decode(values, entry), strict=True))
-        case {"class": [module, name, fields]}:
-            ours = module.startswith("conceptual_shadows.")
-            kind = getattr(importlib.import_module(module), name, None) if ours else None
-            if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
-                raise ValueError(name)
-            return kind(**{field: _decode(item, entry) for field, item in fields.items()})
-    return data
+        case "tuple":
+            return tuple(content)
+        case "dict":
+            return dict(zip(*content, strict=True))
+        case "bytes":
+            return blob[slice(*content)]
+    record = _record_type(kind)
+    return record(**{f.name: item for f, item in zip(fields_of(record), content, strict=True)})
+
+
+@cache
+def _record_type(path: str) -> type:
+    module, name = path.split(":")
+    ours = module.startswith("conceptual_shadows.")
+    kind = getattr(importlib.import_module(module), name, None) if ours else None
+    if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
+        raise ValueError(name)
+    return kind
+
+
+@cache
+def package_version() -> str:
+    """Of all our code, as this process first saw it."""
+    return content_hash(PACKAGE)
 
 
 @cache

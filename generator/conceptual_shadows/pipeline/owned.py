@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.storage import content_hash, remove
+from conceptual_shadows.storage import content_hash, files_in, remove
 
 MANIFEST = ".shadows-files.json"
 
@@ -75,8 +75,7 @@ class OwnedFolder:
 
 
 def list_files(folder: Path) -> list[str]:
-    found = (p for p in folder.rglob("*") if p.is_symlink() or not p.is_dir())
-    return sorted(p.relative_to(folder).as_posix() for p in found if p != folder / MANIFEST)
+    return [name for name in files_in(folder) if name != MANIFEST]
 
 
 def folders_in(top: Path) -> list[Path]:

@@ -7,7 +7,8 @@ from importlib import metadata
 from typing import Any
 
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
-from conceptual_shadows.pipeline.cache import PACKAGE
+from conceptual_shadows.pipeline.cache import package_version
+from conceptual_shadows.pipeline.page_cache import Recipe, files_of
 from conceptual_shadows.pipeline.publishing import private_kinds, public_part
 from conceptual_shadows.pipeline.sections import (
     OVERVIEW,
@@ -17,12 +18,14 @@ from conceptual_shadows.pipeline.sections import (
     sections_for,
     select,
 )
-from conceptual_shadows.pipeline.stages import Run, Shown, needs_of, setting
+from conceptual_shadows.pipeline.stages import ALL, Run, Shown, needs_of, setting
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
+from conceptual_shadows.render.colours import palette_bytes
 from conceptual_shadows.render.data_files import plain, to_json
-from conceptual_shadows.render.environment import default_templates
+from conceptual_shadows.render.environment import assets, default_templates
 from conceptual_shadows.render.site import Outcome, Site
+from conceptual_shadows.render.wording import Surroundings
 from conceptual_shadows.storage import content_hash, digest
 
 RESULTS_FORMAT = 1
@@ -47,9 +50,9 @@ class Report:
     def stamp(self) -> str:
         """Changes whenever the report's files could."""
         settings = self.run.settings
-        folders = [PACKAGE, default_templates(), *filter(None, [settings.templates])]
+        folders = [default_templates(), *filter(None, [settings.templates])]
         keys = map(self.run.key, self._nodes)
-        return digest(repr(self.withheld), *keys, *map(content_hash, folders))
+        return digest(package_version(), repr(self.withheld), *keys, *map(content_hash, folders))
 
     @property
     def inputs(self) -> list[Provenance]:
@@ -67,31 +70,59 @@ class Report:
 
     def files(self, *, preview: bool = False) -> dict[str, bytes]:
         """By their paths from `docs/`. Only a preview holds what is withheld."""
-        outcomes = {section: self._cut(section, preview) for section in self._outcomes}
-        results = {outcome.name: outcome.result for outcome in outcomes.values()}
+        outcomes = {section.name: self._cut(section, preview) for section in self._outcomes}
+        versions = {s.name: self._version(s, outcomes[s.name], preview) for s in self._outcomes}
+        sections, templates = (OVERVIEW, *sections_for(self.kind)), self.run.settings.templates
         about = {
             "version": metadata.version("conceptual-shadows"),
             "seed": self.run.settings.seed,
             "inputs": self.inputs + self.run.corpora,
         }
+        shown = {**outcomes, ALL: [outcomes[section.name] for section in sections[1:]]}
+        versions[ALL], overview = digest(*versions.values()), outcomes[OVERVIEW.name].result
+        variables = {"embeddings": overview, "about": about, "noun": NOUNS[self.kind]}
+        around = Surroundings(
+            variables | {ALL: shown[ALL]},
+            versions | {"about": repr(about), "noun": self.kind},
+            {section.feature: section.find("pages", "FIGURES", ()) for section in sections},
+            templates,
+            preview,
+        )
         with step("Writing the preview" if preview else "Writing the pages"):
-            sections = sections_for(self.kind)
-            site = Site([outcomes[section] for section in sections], preview)
-            for section in (OVERVIEW, *sections):
-                outcome = outcomes[section]
-                site.begin(outcome, section.feature, section.find("pages", "FIGURES", ()))
-                if outcome.result is not None:
-                    write = section.find("pages", "write")
-                    needs = needs_of(write).items()
-                    shown = {name: results[n.section] for name, n in needs if isinstance(n, Shown)}
-                    self.run.call(write, site, outcome.result, **shown)
-            site.add("results.json", _results_json(list(outcomes.values()), about))
-            shared = {
-                "embeddings": results[OVERVIEW.name],
-                "about": about,
-                "noun": NOUNS[self.kind],
-            }
-            return site.render(self.run.settings.templates, shared)
+            recipes = dict(self._recipe(s, shown, versions, overview.unit) for s in sections)
+            whole = Site()
+            whole.file("colours.bin", palette_bytes())
+            whole.add("results.json", _results_json(list(outcomes.values()), about))
+            for name, content in assets(templates).items():
+                whole.add(f"assets/{name}", content)
+            return files_of(recipes, around) | whole.files
+
+    def _version(self, section: Section, outcome: Outcome, preview: bool) -> str:
+        key = self.run.key(section.study) if section in self._sections else ""
+        return digest(key, repr((outcome.left_out, preview and bool(outcome.left_out))))
+
+    def _recipe(
+        self, section: Section, shown: dict[str, Any], versions: dict[str, str], unit: float
+    ) -> tuple[str, Recipe]:
+        outcome, function = shown[section.name], section.find("pages", "write")
+        needs = {} if outcome.result is None else needs_of(function)
+        others = {name: need.section for name, need in needs.items() if isinstance(need, Shown)}
+
+        def write() -> Site:
+            site = Site()
+            if outcome.result is None:
+                site.page(section.name, "skipped")
+            else:
+                given = {n: shown[o] if o == ALL else shown[o].result for n, o in others.items()}
+                self.run.call(function, site, outcome.result, **given)
+            return site
+
+        keys = [
+            *map(versions.get, [section.name, *others.values()]),
+            *map(self.run.key, needs.values()),
+        ]
+        key = digest(package_version(), repr((keys, unit)))
+        return f"{section.name}.pages-{key}", Recipe(outcome, write)
 
     @cached_property
     def _outcomes(self) -> dict[Section, Outcome]:

@@ -30,6 +30,7 @@ from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.storage import content_hash, digest
 
 T = TypeVar("T")
+ALL = "sections"
 
 
 class Node(Generic[T]):
@@ -170,8 +171,8 @@ def setting(name: str) -> Any:
     return _Setting(name)
 
 
-def shown(section: str) -> Any:
-    """For pages: another section's result as this site shows it, or None if it does not."""
+def shown(section: str = ALL) -> Any:
+    """For pages: another section's result as this site shows it, or None; or every `Outcome`."""
     return Shown(section)
 
 

@@ -11,35 +11,37 @@ from typing import Any
 
 import numpy as np
 
+from conceptual_shadows.core.records import fields_of
 from conceptual_shadows.render.markup import visible
 
+_AS_THEY_ARE = {int, str, bool, type(None)}
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 
 def plain(value: Any) -> Any:
     """A result as JSON's types, with six significant digits and without its bulk fields."""
-    if type(value) in (int, str):  # most values, so spare them the checks below
-        return value
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
     if isinstance(value, float):
         return float(f"{value:.6g}") if math.isfinite(value) else None
+    if type(value) in _AS_THEY_ARE:
+        return value
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
+        return [item if type(item) in _AS_THEY_ARE else plain(item) for item in value]
     if dataclasses.is_dataclass(value):
         return {key: plain(item) for key, item in _stored_fields(value)}
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
     return value
 
 
 def _stored_fields(record: Any) -> Iterator[tuple[str, Any]]:
-    for field in dataclasses.fields(record):
+    for field in fields_of(type(record)):
         value = getattr(record, field.name)
-        if key := field.metadata.get("spread"):
-            yield from ((key.format(name), item) for name, item in value.items())
-        elif not field.metadata.get("bulk"):
+        if not field.metadata:
             yield field.name, value
+        elif key := field.metadata.get("spread"):
+            yield from ((key.format(name), item) for name, item in value.items())
 
 
 def to_json(value: Any) -> str:
@@ -56,7 +58,7 @@ def to_csv(columns: Mapping[str, Sequence[Any] | np.ndarray]) -> bytes:
 
 
 def _cells(column: Sequence[Any] | np.ndarray) -> list[Any]:
-    if isinstance(column, np.ndarray) and column.dtype.kind in "iu":
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iub":
         return column.tolist()
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
         return [f"{value:.5g}" for value in column.tolist()]

@@ -1,13 +1,16 @@
 """The Jinja environment: where templates come from, and what they can use."""
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib import resources
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -15,18 +18,30 @@ from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import markup
+from conceptual_shadows.storage import digest
 
 
 def default_templates() -> Path:
     return Path(str(resources.files("conceptual_shadows.templates")))
 
 
-def make_environment(user_templates: Path | None) -> jinja2.Environment:
-    """A user's folder is searched first. Its templates can extend ours as `default/NAME`."""
-    ours = jinja2.FileSystemLoader(default_templates())
-    theirs = [jinja2.FileSystemLoader(user_templates, "utf-8-sig")] if user_templates else []
+def make_environment(
+    user_templates: Path | None, tell: Callable[[str, str], object] = lambda kind, name: None
+) -> jinja2.Environment:
+    """It calls `tell` for each "template" that it looks for and each "variable" that one names."""
+
+    class Context(jinja2.runtime.Context):
+        def resolve_or_missing(self, key: str) -> Any:
+            tell("variable", key)
+            return super().resolve_or_missing(key)
+
+    def find(name: str) -> tuple[str, str | None, None]:
+        tell("template", name)
+        return *_loader(user_templates).get_source(environment, name)[:2], None
+
     environment = SandboxedEnvironment(
-        loader=jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"default": ours})]),
+        loader=jinja2.FunctionLoader(find),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         finalize=_finalize,
         undefined=jinja2.StrictUndefined,
@@ -35,6 +50,7 @@ def make_environment(user_templates: Path | None) -> jinja2.Environment:
         keep_trailing_newline=True,
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     )
+    environment.context_class = Context
     environment.filters.update(
         number=markup.number,
         signed=markup.signed,
@@ -48,6 +64,37 @@ def make_environment(user_templates: Path | None) -> jinja2.Environment:
     environment.tests["explicit"] = is_explicit
     environment.globals.update(colour_scale=colour_scale, zip=zip)
     return environment
+
+
+def template_version(user_templates: Path | None, name: str) -> str | None:
+    try:
+        return digest(_loader(user_templates).get_source(jinja2.Environment(), name)[0])
+    except (jinja2.TemplateNotFound, OSError, ValueError):  # rendering then says what is wrong
+        return None
+
+
+@cache
+def _loader(user_templates: Path | None) -> jinja2.BaseLoader:
+    """A user's folder is searched first. Its templates can extend ours as `default/NAME`."""
+    ours = jinja2.FileSystemLoader(default_templates())
+    theirs = [jinja2.FileSystemLoader(user_templates, "utf-8-sig")] if user_templates else []
+    return jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"default": ours})])
+
+
+class _Compiled(jinja2.BytecodeCache):
+    """Each section has an environment of its own. They share compiled templates, in memory."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _Compiled()
 
 
 @jinja2.pass_context  # so that Jinja leaves the templates' own text alone

@@ -72,10 +72,12 @@ def _pixel_columns(concept: ConceptResult) -> dict[str, Any]:
     orders = {name: np.argsort(-np.abs(p.effects), kind="stable") for name, p in bases.items()}
     return {
         "basis": [name for name, order in orders.items() for _ in order],
-        "pixel": np.concatenate(list(orders.values())).tolist(),
+        "pixel": np.concatenate(list(orders.values())),
         "value": np.concatenate([p.shadow[orders[name]] for name, p in bases.items()]),
         "effect": np.concatenate([p.effects[orders[name]] for name, p in bases.items()]),
-        "significant": [n < p.significant for p in bases.values() for n in range(len(p.shadow))],
+        "significant": np.concatenate(
+            [np.arange(len(p.shadow)) < p.significant for p in bases.values()]
+        ),
     }
 
 

@@ -70,6 +70,6 @@ def _ranked(pool: Items, concept: Membership, cosines: np.ndarray) -> Typicality
         longer_lists={
             "word": [pool.labels[row] for row in saved],
             "cosine": cosines[saved],
-            "member": (np.arange(len(saved)) < len(upper) + len(lower)).tolist(),
+            "member": np.arange(len(saved)) < len(upper) + len(lower),
         },
     )

@@ -11,7 +11,7 @@ from conceptual_shadows.features.overview.health import Overview
 from conceptual_shadows.features.overview.leads import choose_leads
 from conceptual_shadows.pipeline.publishing import findings_only
 from conceptual_shadows.pipeline.stages import shown
-from conceptual_shadows.render.site import Site
+from conceptual_shadows.render.site import Outcome, Site
 
 FOLLOWED = 6
 
@@ -21,12 +21,13 @@ def write(
     result: Overview,
     layout: LayoutStudy | None = shown("layout"),
     axes: AxesStudy | None = shown("axes"),
+    sections: list[Outcome] = shown(),
 ) -> None:
     if result.layer_rms is not None:
         layers = {f"layer {number}": rms for number, rms in enumerate(result.layer_rms)}
         site.csv("layers.csv", {"dimension": range(result.dimensions), **layers})
     site.page(".", "embeddings")
-    site.page("..", "home", layout=layout, axes=axes, leads=choose_leads(site.sections))
+    site.page("..", "home", layout=layout, axes=axes, leads=choose_leads(sections))
 
 
 def without_listed_words(result: Overview) -> Overview:
