@@ -3,6 +3,7 @@
 A project's `hooks.py` imports these two functions only. For other events, they add a plugin.
 """
 
+import gc
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -11,6 +12,7 @@ from mkdocs.utils.yaml import yaml_load
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.pipeline.build import refresh, withheld_notice
+from conceptual_shadows.pipeline.conversions import reuse_conversions
 from conceptual_shadows.pipeline.mkdocs_site import building, clear_for_mkdocs, record_mkdocs_build
 from conceptual_shadows.pipeline.project import Project
 from conceptual_shadows.pipeline.serving import Server, is_serving
@@ -24,6 +26,8 @@ _servers: dict[str, Server] = {}  # by their temporary folders; each rebuild has
 def on_config(config: MkDocsConfig) -> None:
     if building.get():
         return
+    gc.set_threshold(100_000)  # results are millions of objects, and little garbage
+    reuse_conversions(config)
     project = Project.locate(Path(config.config_file_path).parent)
     if is_serving(config):
         server = _servers.setdefault(config.site_dir, Server(project, config))

@@ -44,11 +44,15 @@ def build_site(project: Project) -> None:
     from mkdocs.config import load_config
     from mkdocs.exceptions import MkDocsException
 
+    from conceptual_shadows.pipeline.conversions import reuse_conversions
+
     draft = site.draft()
     token = building.set(True)
     try:
         with step("Building the site"):
-            build(load_config(str(project.config_file), site_dir=str(draft)))
+            config = load_config(str(project.config_file), site_dir=str(draft))
+            reuse_conversions(config)
+            build(config)
     except MkDocsException as error:
         raise ShadowsError(f"{project.config_file}: MkDocs stopped: {error}") from error
     finally:

@@ -5,6 +5,7 @@ MkDocs serves from a temporary folder of its own, which is the only place that a
 
 import html
 import ipaddress
+import os
 import re
 import signal
 import tempfile
@@ -12,11 +13,13 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISDIR
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
+from watchdog.events import FileModifiedEvent
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.pipeline.build import Update, refresh
@@ -26,7 +29,7 @@ from conceptual_shadows.pipeline.project_settings import named_files
 from conceptual_shadows.progress import say
 from conceptual_shadows.render.environment import default_templates
 
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.2
 BANNER = (
     '<div id="shadows-mistake" role="alert" style="position:fixed;inset:auto 0 0;z-index:99;'
     "max-height:40vh;overflow:auto;padding:1em 1.5em;background:#b71c1c;color:#fff;"
@@ -34,6 +37,8 @@ BANNER = (
     "<strong>The report could not be updated. This is the last good one.</strong>\n{}</div>"
 )
 BODY = re.compile(r'(<body[^>]*>)(<div id="shadows-mistake".*?</div>)?', re.DOTALL)
+
+State = dict[str, tuple[int, int, int]]
 
 
 def is_serving(config: MkDocsConfig) -> bool:
@@ -59,20 +64,28 @@ class Server:
         self._stamp: str | None = None
         self._withheld: list[str] = []
         self._mistake: str | None = None
-        self._watched: tuple[list[Path], object] = [], []  # the paths, and how they were
+        self._docs = Path(config.docs_dir)
+        self._watched: dict[Path, State] = {}  # as they were when the last build read them
+        self._refreshing = threading.Lock()
 
     def refresh(self) -> Update | None:
         """A mistake must not be raised: MkDocs would answer no request until it was mended."""
-        paths = [default_templates(), self._project.config_file, *named_files(self._project)]
-        self._watched = paths, _state(paths)
-        try:
-            update = refresh(self._project)
-            if update.stamp != self._stamp:
-                wanted = self._is_local and update.report.withheld
-                self._preview = update.report.files(preview=True) if wanted else {}
-        except ShadowsError as error:
-            self._fail(str(error))
-            return None
+        with self._refreshing:
+            inputs = [default_templates(), self._project.config_file, *named_files(self._project)]
+            self._watched = {path: _state(path) for path in inputs}
+            try:
+                return self._refresh()
+            except ShadowsError as error:
+                self._fail(str(error))
+                return None
+            finally:  # after our own writes, which call for no second build
+                self._watched[self._docs] = _state(self._docs)
+
+    def _refresh(self) -> Update:
+        update = refresh(self._project)
+        if update.stamp != self._stamp:
+            wanted = self._is_local and update.report.withheld
+            self._preview = update.report.files(preview=True) if wanted else {}
         self._stamp, self._withheld, self._mistake = update.stamp, update.report.withheld, None
         return update
 
@@ -102,22 +115,19 @@ class Server:
             self._announce()
 
         server.builder, server.server_activate = rebuild, start  # type: ignore[method-assign]
-        bell = self._site / ".changed"  # hidden files outlast a rebuild
-        bell.touch()
-        server.watch(str(bell))
-        threading.Thread(target=self._watch, args=[bell], daemon=True).start()
+        server.unwatch(str(self._docs))
+        threading.Thread(target=self._watch, args=[server], daemon=True).start()
         with suppress(ValueError):  # so that MkDocs deletes the preview, as after Ctrl+C
             signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    def _watch(self, bell: Path) -> None:
+    def _watch(self, server: LiveReloadServer) -> None:
         """MkDocs' own watcher gives up on a path that is missing, even for a moment."""
-        rung = None
-        while bell.exists():
-            paths, before = self._watched
-            now = _state(paths)
-            if now not in (before, rung):
-                with suppress(OSError):
-                    bell.touch()
+        bell, rung = next(iter(server.observer.emitters)), None
+        while self._site.exists():
+            with self._refreshing:
+                now = {path: _state(path) for path in self._watched}
+                if now not in (self._watched, rung):
+                    bell.queue_event(FileModifiedEvent(bell.watch.path))
             rung = now
             time.sleep(POLL_SECONDS)
 
@@ -144,16 +154,15 @@ class Server:
         print(f"Ready: serving {what} on {self._address} (Ctrl+C stops)", flush=True)
 
 
-def _state(paths: list[Path]) -> list[tuple[Path, int, int, int]]:
-    """Changes when a file at or under these paths is made, saved, replaced or deleted."""
-    files = list(paths)
-    for folder in (folder for path in paths for folder in folders_in(path)):
-        with suppress(OSError):
-            files += sorted(file for file in folder.iterdir() if not file.name.startswith("."))
-    state = []
+def _state(path: Path) -> State:
+    """Changes when a file at or under this path is made, saved, replaced or deleted."""
+    files, state = [str(path)], {}
+    for folder in folders_in(path):
+        with suppress(OSError), os.scandir(folder) as entries:
+            files += [entry.path for entry in entries if not entry.name.startswith(".")]
     for file in files:
         with suppress(OSError):
-            status = file.stat()
-            changed = (0, 0) if file.is_dir() else (status.st_size, status.st_mtime_ns)
-            state.append((file, status.st_ino, *changed))
+            status = os.stat(file)  # noqa: PTH116
+            changed = (0, 0) if S_ISDIR(status.st_mode) else (status.st_size, status.st_mtime_ns)
+            state[file] = status.st_ino, *changed
     return state
