@@ -30,6 +30,7 @@ from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.storage import content_hash, digest
 
 T = TypeVar("T")
+Recall = Callable[[str, Callable[[], Any]], Any]
 ALL = "sections"
 
 
@@ -155,6 +156,14 @@ def lazily(node: Node[T]) -> Callable[[], T]:
     return cast(Callable[[], T], _Lazy(node))
 
 
+def recalling(node: Node[Any]) -> Recall:
+    """A need for `recall(name, work)`, which caches a part of a stage under this node's key alone.
+
+    So `work` must read nothing that the node does not rest on, and `name` must tell parts apart.
+    """
+    return cast(Recall, _Recall(node))
+
+
 def with_tables(node: Node[T], **tables: Node[Any]) -> T:
     """A need under other settings, as in `with_tables(items, embeddings=second_embedding)`."""
     return cast(T, _Variant(node, tables))
@@ -265,6 +274,20 @@ class _Lazy(_Maybe):
 
     def modules(self) -> set[str]:
         return set()
+
+
+class _Recall(_Lazy):
+    def compute(self, run: Run) -> Recall:
+        def recall(name: str, work: Callable[[], T]) -> T:
+            key = f"part-{digest(run.key(self), name)}"
+            with suppress(KeyError):
+                value, corpora = stage_cache.load(key)
+                run.credit(corpora)
+                return value
+            stage_cache.save(key, (value := work(), run.corpora))
+            return value
+
+        return recall
 
 
 class _Either(Node[T]):

@@ -1,6 +1,7 @@
 """The stages that comparing and editing both start from."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,7 @@ from conceptual_shadows.core.units import times
 from conceptual_shadows.features.compare.matching import Side
 from conceptual_shadows.features.compare.yardsticks import Knowledge
 from conceptual_shadows.features.concepts.membership import Definition
-from conceptual_shadows.features.concepts.settings import ConceptSettings
-from conceptual_shadows.features.concepts.stages import define
+from conceptual_shadows.features.concepts.stages import definitions
 from conceptual_shadows.features.overview.stages import embeddings, items, taxonomy
 from conceptual_shadows.features.texts import stages as texts
 from conceptual_shadows.features.texts.sample import Vectors
@@ -52,24 +52,20 @@ def side(items: Items = use(items), table: Callable[[], Embeddings] = lazily(emb
 
 
 @stage(store=False)
-def no_definitions() -> list[Definition]:
-    return []
-
-
-@texts.for_texts(no_definitions)
-@stage(store=False)
-def definitions(entries: list[ConceptSettings] = setting("concepts")) -> list[Definition]:
-    return list(map(define, entries))
-
-
-@stage(store=False)
-def knowledge(
+def general_knowledge(
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
-    concepts: list[Definition] = use(definitions),
     pairs: Path | None = setting("compare.pairs"),
     rating_column: str | int | None = setting("compare.rating_column"),
     queries: Path | None = setting("compare.queries"),
 ) -> Knowledge:
     judgements = [read_rated_pairs(pairs, rating_column)] if pairs else []
     judgements += [read_queries(queries)] if queries else []
-    return Knowledge(taxonomy, concepts, judgements)
+    return Knowledge(taxonomy, [], judgements)
+
+
+@texts.for_texts(general_knowledge)
+@stage(store=False)
+def knowledge(
+    general: Knowledge = use(general_knowledge), concepts: list[Definition] = use(definitions)
+) -> Knowledge:
+    return replace(general, concepts=concepts)

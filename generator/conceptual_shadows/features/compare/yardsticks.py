@@ -49,6 +49,9 @@ MEASURES: dict[Kind, str] = {
 }
 
 
+Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of unit vectors and their neighbours
+
+
 @dataclass(frozen=True)
 class Knowledge:
     """All that does not come from the vectors."""
@@ -97,7 +100,7 @@ class Yardstick:
     name: str
     kind: Kind
     rows: np.ndarray  # the items whose neighbours it looks at
-    score: Callable[[np.ndarray, np.ndarray], np.ndarray]  # of unit vectors and their neighbours
+    score: Scorer | None  # none in an exam that is stored
     chance: float = 0.0
     unused: int = 0  # of the user's pairs or queries, for want of a vector
 
@@ -139,7 +142,11 @@ class Exam:
         near = np.zeros((len(units), count), np.intp)
         near[inside] = nearest_others(among, count, inside if len(inside) < self.size else None)[0]
         near[outside] = nearest(units[outside], among, count)[0]
-        return Marks(units, near, [y.score(units, near) for y in self.yardsticks])
+        return Marks(units, near, [y.score(units, near) for y in self.yardsticks if y.score])
+
+    def for_marking(self) -> "Exam":
+        """Without what only sitting it needs, so that it can be stored."""
+        return replace(self, pools=[], yardsticks=[replace(y, score=None) for y in self.yardsticks])
 
     def overlap(self, first: Marks, second: Marks) -> float:
         return float(kept_neighbours(first.near[self.sample], second.near[self.sample]).mean())
@@ -187,26 +194,22 @@ def set_exam(
     for j in judged:
         asked = (label for pair in j.pairs for label in pair[: 2 if j.ratings else 1])
         pools = with_typed(pools, sides, asked, "pair" if j.ratings else "query")
-    order = rng.permutation(len(items))
-
-    def some(able: np.ndarray) -> np.ndarray:
-        return order[able[order]][:most]
-
+    some = _sampler(len(items), rng, most)
     found = list(_wordnet(items, known.taxonomy(), some)) if items.english else []
-    resolver = resolver_of(items, known)
-    for definition in known.concepts:
-        with suppress(TooFewWordsError):  # these embeddings may share few of its words
-            members = resolver.resolve(definition)
-            target = concept_target(members, len(items))
-            if target.numeric:
-                found.append(_nearest_agrees(target, some))
-            elif not members.paired:  # an audit's pairs do not say what is better
-                found.append(_together(target, "concept", some(target.values == 1)))
+    found += _concepts(items, known, some)
     columns = (t for t in column_targets(items) if not BOOKKEEPING.fullmatch(spaced_name(t.name)))
     found += [_nearest_agrees(target, some) for target in columns]
     found = [yardstick for yardstick in found if len(yardstick.rows) >= FEWEST_UNITS]
     found += [_judged(judgements, pools[0], len(items), rng) for judgements in judged]
-    return Exam(pools, len(items), order[:most], found)
+    return Exam(pools, len(items), some(np.ones(len(items), bool)), found)
+
+
+def concept_exam(pool: Items, side: Side, known: Knowledge, seed: int, most: int) -> Exam:
+    """The part of `set_exam` that rests on the user's concepts. It measures no overlap."""
+    (items,) = with_typed([pool], [side], (word for d in known.concepts for word in d.listed))
+    found = _concepts(items, known, _sampler(len(items), np.random.default_rng(seed), most))
+    enough = [yardstick for yardstick in found if len(yardstick.rows) >= FEWEST_UNITS]
+    return Exam([items], len(items), np.zeros(0, np.intp), enough)
 
 
 def resolver_of(items: Items, known: Knowledge) -> Resolver:
@@ -216,6 +219,23 @@ def resolver_of(items: Items, known: Knowledge) -> Resolver:
 
 
 Sampler = Callable[[np.ndarray], np.ndarray]
+
+
+def _sampler(count: int, rng: np.random.Generator, most: int | None) -> Sampler:
+    order = rng.permutation(count)
+    return lambda able: order[able[order]][:most]
+
+
+def _concepts(items: Items, known: Knowledge, some: Sampler) -> Iterator[Yardstick]:
+    resolver = resolver_of(items, known)
+    for definition in known.concepts:
+        with suppress(TooFewWordsError):  # these embeddings may share few of its words
+            members = resolver.resolve(definition)
+            target = concept_target(members, len(items))
+            if target.numeric:
+                yield _nearest_agrees(target, some)
+            elif not members.paired:  # an audit's pairs do not say what is better
+                yield _together(target, "concept", some(target.values == 1))
 
 
 def _wordnet(items: Items, taxonomy: Taxonomy, some: Sampler) -> Iterator[Yardstick]:

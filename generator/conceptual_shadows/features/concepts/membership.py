@@ -34,6 +34,15 @@ class Definition:
     targets: list[str | list[str]] | None = None  # two concepts or lists, for WEAT
 
     @property
+    def is_own(self) -> bool:
+        return self.group == "yours"
+
+    @property
+    def parts(self) -> list[str]:
+        """The names that its members follow from."""
+        return [*(self.all_of or self.any_of or ()), *filter(None, [self.against])]
+
+    @property
     def listed(self) -> list[str]:
         lists = [*(self.pairs or ()), *(t for t in self.targets or () if isinstance(t, list))]
         return [*(self.words or self.ratings or ()), *(word for each in lists for word in each)]

@@ -17,7 +17,7 @@ ALPHA = 0.005  # in each basis
 SHUFFLES, FEWEST_SHUFFLES = 1999, 199
 LARGE = 1000  # rows, above which the fewest shuffles are drawn
 FEWEST_ORDERS = 2000  # with fewer, shuffles repeat the true labels too often for anything to pass
-BATCH_CELLS = 1 << 22
+BATCH_CELLS = 1 << 20
 TIE = 1 + 1e-6  # a rounding error above the threshold is not above it
 
 
@@ -138,12 +138,12 @@ def _extremes(effects: np.ndarray) -> np.ndarray:
 
 
 def _running_sums(values: np.ndarray, drawn: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Shuffles x ends x pixels. A sparse product adds the rows up without copying them."""
+    """Shuffles x ends x pixels. A sparse product adds the rows up, and reads each only once."""
     from scipy.sparse import csr_array
 
     stops = (np.arange(len(drawn))[:, None] * ends[-1] + ends).ravel()
     entries = np.ones(drawn.size, values.dtype), drawn.ravel(), np.append(0, stops)
-    sums = csr_array(entries, shape=(len(stops), len(values))) @ values
+    sums = csr_array(entries, shape=(len(stops), len(values))).tocsc() @ values
     return sums.reshape(len(drawn), len(ends), -1).cumsum(axis=1, dtype=np.float64)
 
 

@@ -18,7 +18,12 @@ from conceptual_shadows.features.concepts.membership import (
 )
 from conceptual_shadows.features.concepts.pixels import Pool
 from conceptual_shadows.features.concepts.settings import ConceptSettings
-from conceptual_shadows.features.concepts.study import ConceptsStudy, study_concepts
+from conceptual_shadows.features.concepts.study import (
+    ConceptsStudy,
+    Drawn,
+    draw_concepts,
+    study_concepts,
+)
 from conceptual_shadows.features.overview.stages import embeddings, items, taxonomy
 from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
 from conceptual_shadows.readers.pairs import read_pairs
@@ -26,25 +31,62 @@ from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.word_lists import read_words
 
 
+@stage(store=False)
+def definitions(entries: list[ConceptSettings] = setting("concepts")) -> list[Definition]:
+    """The user's own."""
+    found: dict[str, Definition] = {}
+    for definition in map(define, entries):
+        if found.setdefault(definition.name.casefold(), definition) is not definition:
+            raise ShadowsError(
+                f"Two concepts are called {definition.name!r}. Give one a new `name`."
+            )
+    return list(found.values())
+
+
+@stage()
+def defaults(
+    items: Items = use(items), taxonomy: Callable[[], Taxonomy] = lazily(taxonomy)
+) -> list[Definition]:
+    return default_definitions(taxonomy(), items) if items.english else []
+
+
 @stage("Drawing the concepts")
-def study(
-    entries: list[ConceptSettings] = setting("concepts"),
+def drawn_defaults(
+    defaults: list[Definition] = use(defaults),
     items: Items = use(items),
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
     bases: dict[str, Basis] = use(bases),
     seed: int = setting("seed"),
+) -> Drawn:
+    return draw_concepts(defaults, Resolver(defaults, items, embeddings, taxonomy), bases, seed)
+
+
+@stage("Drawing your concepts")
+def drawn_own(
+    own: list[Definition] = use(definitions),
+    defaults: list[Definition] = use(defaults),
+    items: Items = use(items),
+    embeddings: Callable[[], Embeddings] = lazily(embeddings),
+    taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
+    bases: dict[str, Basis] = use(bases),
+    seed: int = setting("seed"),
+) -> Drawn:
+    """With the default concepts that refer to a name that the user has taken."""
+    taken = {definition.name.casefold() for definition in own}
+    others = [definition for definition in defaults if definition.name not in taken]
+    changed = [definition for definition in others if taken.intersection(definition.parts)]
+    resolver = Resolver([*own, *others], items, embeddings, taxonomy)
+    return draw_concepts([*own, *changed], resolver, bases, seed)
+
+
+@stage(store=False)
+def study(
+    own: list[Definition] = use(definitions),
+    drawn_own: Callable[[], Drawn] = lazily(drawn_own),
+    drawn_defaults: Drawn = use(drawn_defaults),
 ) -> ConceptsStudy:
-    yours: dict[str, Definition] = {}
-    for definition in map(define, entries):
-        if yours.setdefault(definition.name.casefold(), definition) is not definition:
-            raise ShadowsError(
-                f"Two concepts are called {definition.name!r}. Give one a new `name`."
-            )
-    defaults = default_definitions(taxonomy(), items) if items.english else []
-    definitions = [*yours.values(), *(d for d in defaults if d.name not in yours)]
-    resolver = Resolver(definitions, items, embeddings, taxonomy)
-    return study_concepts(definitions, resolver, bases, seed)
+    return study_concepts(drawn_own() if own else {}, drawn_defaults)
 
 
 def draw_concept(

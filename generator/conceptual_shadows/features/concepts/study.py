@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.records import spread
+from conceptual_shadows.core.threads import in_parallel
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.concepts.association import Association, associate
 from conceptual_shadows.features.concepts.membership import (
@@ -118,50 +120,53 @@ class ConceptsStudy:
     sharing: dict[str, Sharing] = field(metadata=spread("{}_sharing"))
 
 
-def study_concepts(
+Drawn = dict[str, ConceptResult | None]  # by name; none for a default one with too few words
+
+
+def draw_concepts(
     definitions: Sequence[Definition], resolver: Resolver, bases: Mapping[str, Basis], seed: int
-) -> ConceptsStudy:
-    concepts, too_small = _resolve_all(definitions, resolver)
-    if not concepts:
+) -> Drawn:
+    resolved = {d.name: _resolve(d, resolver) for d in definitions if d.group != "parts"}
+    drawn: Drawn = dict.fromkeys(resolved)
+    if not (concepts := list(filter(None, resolved.values()))):
+        return drawn
+    pool, analysed = resolver.pool, resolver.analysed
+
+    def in_basis(basis: Basis) -> list[Pixels]:
+        return study_pixels(Pool(basis.encode(pool.vectors), analysed), concepts, seed)
+
+    found = dict(zip(bases, in_parallel(in_basis, list(bases.values())), strict=True))
+    shadows = [pixels.shadow for pixels in found["raw"]]
+    ranked = rank_words(pool, concepts, shadows, np.asarray(bases["axes"].mean))
+    for number, (concept, typicality) in enumerate(zip(concepts, ranked, strict=True)):
+        result = _result(concept, {n: found[n][number] for n in bases}, typicality, analysed)
+        association = associate(pool, concept, seed) if concept.targets else None
+        drawn[concept.definition.name] = replace(result, association=association)
+    return drawn
+
+
+def study_concepts(own: Drawn, defaults: Drawn) -> ConceptsStudy:
+    """The user's come first. One of theirs replaces a default one of the same name."""
+    first = {name: found for name, found in own.items() if found and found.definition.is_own}
+    taken = set(map(str.casefold, first))
+    drawn = first | {name: own.get(name, d) for name, d in defaults.items() if name not in taken}
+    if not (results := list(filter(None, drawn.values()))):
         raise NotApplicableError(
             "The default concepts come from the English WordNet, and this embedding does not look "
             "English or has too few of its words. Add word lists as [[concepts]] in the settings."
         )
-    pool, analysed = resolver.pool, resolver.analysed
-    found = {
-        name: study_pixels(Pool(basis.encode(pool.vectors), analysed), concepts, seed)
-        for name, basis in bases.items()
-    }
-    shadows = [pixels.shadow for pixels in found["raw"]]
-    ranked = rank_words(pool, concepts, shadows, np.asarray(bases["axes"].mean))
-    results = [
-        _result(concept, {name: found[name][number] for name in bases}, typicality, analysed)
-        for number, (concept, typicality) in enumerate(zip(concepts, ranked, strict=True))
-    ]
-    for number, concept in enumerate(concepts):
-        if concept.targets:
-            results[number] = replace(results[number], association=associate(pool, concept, seed))
-    sharing = {name: find_sharing(pixels) for name, pixels in found.items()}
+    too_small = [name for name, found in drawn.items() if found is None]
+    sharing = {name: find_sharing([r.pixels[name] for r in results]) for name in results[0].pixels}
     return ConceptsStudy(results, too_small, ALPHA, _summarise(results), sharing)
 
 
-def _resolve_all(
-    definitions: Sequence[Definition], resolver: Resolver
-) -> tuple[list[Membership], list[str]]:
-    concepts, too_small = [], []
-    for definition in (d for d in definitions if d.group != "parts"):
-        is_default = definition.group != "yours"
-        try:
-            concept = resolver.resolve(definition)
-        except TooFewWordsError:
-            if not is_default:
-                raise
-            concept = None
-        if concept is None or (is_default and len(concept.rows) < FEWEST_BY_DEFAULT):
-            too_small.append(definition.name)
-        else:
-            concepts.append(concept)
-    return concepts, too_small
+def _resolve(definition: Definition, resolver: Resolver) -> Membership | None:
+    if definition.is_own:
+        return resolver.resolve(definition)
+    with suppress(TooFewWordsError):
+        if len((concept := resolver.resolve(definition)).rows) >= FEWEST_BY_DEFAULT:
+            return concept
+    return None
 
 
 def _result(

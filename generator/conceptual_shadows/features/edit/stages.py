@@ -1,6 +1,6 @@
 """Which edit would help, and fitting the one that the user asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +12,13 @@ from conceptual_shadows.core.taxonomy import PARTS, is_class_name
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError, did_you_mean
 from conceptual_shadows.features.compare.matching import Side, in_common, with_typed
-from conceptual_shadows.features.compare.sources import knowledge, side
+from conceptual_shadows.features.compare.sources import general_knowledge, knowledge, side
 from conceptual_shadows.features.compare.yardsticks import (
+    Exam,
     Knowledge,
     Target,
     column_targets,
+    concept_exam,
     concept_target,
     resolver_of,
     set_exam,
@@ -28,7 +30,7 @@ from conceptual_shadows.features.overview.selection import MAX_CELLS
 from conceptual_shadows.features.overview.stages import embeddings
 from conceptual_shadows.features.texts import stages as texts
 from conceptual_shadows.features.texts.sample import Vectors
-from conceptual_shadows.pipeline.stages import setting, stage, use
+from conceptual_shadows.pipeline.stages import Recall, lazily, recalling, setting, stage, use
 from conceptual_shadows.readers.text_tables import TextTable
 
 HELP_CELLS = 6_000_000  # items x dimensions among which each edit is tried
@@ -36,13 +38,33 @@ FEWEST_HELP_ITEMS = 5000
 TEXT_BLOCKS = 10
 
 
+@stage()
+def pool(side: Side = use(side)) -> Items:
+    """Those among which each edit is tried."""
+    return in_common([side], max(FEWEST_HELP_ITEMS, HELP_CELLS // side.items.dimensions))[0]
+
+
+@stage(store=False)
+def general_exam(
+    pool: Items = use(pool),
+    side: Side = use(side),
+    known: Knowledge = use(general_knowledge),
+    seed: int = setting("seed"),
+) -> Exam:
+    return set_exam([pool], [side], known, seed, QUERIES)
+
+
 @stage("Trying the usual edits")
 def study(
-    side: Side = use(side), known: Knowledge = use(knowledge), seed: int = setting("seed")
+    pool: Items = use(pool),
+    side: Side = use(side),
+    known: Knowledge = use(knowledge),
+    general: Callable[[], Exam] = lazily(general_exam),
+    recall: Recall = recalling(general_exam),
+    seed: int = setting("seed"),
 ) -> HelpStudy:
-    pools = in_common([side], max(FEWEST_HELP_ITEMS, HELP_CELLS // side.items.dimensions))
-    exam = set_exam(pools, [side], known, seed, QUERIES)
-    return what_would_help(Spectrum(side.items.vectors), exam, seed)
+    concepts = concept_exam(pool, side, known, seed, QUERIES)
+    return what_would_help(Spectrum(side.items.vectors), general, concepts, seed, recall)
 
 
 @stage(store=False)

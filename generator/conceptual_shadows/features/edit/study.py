@@ -1,7 +1,10 @@
 """The evidence on an edit: before and after, what erasing leaves, and which edit would help."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -177,12 +180,30 @@ def usual_edits(spectrum: Spectrum) -> list[EditSteps]:
     ]
 
 
-def what_would_help(spectrum: Spectrum, exam: Exam, seed: int) -> HelpStudy:
-    vectors = exam.pools[0].vectors
-    before, trials, best, most = exam.sit(vectors), [], None, 0.0
-    for recipe in usual_edits(spectrum):
-        edit = fit_edit(recipe, spectrum)
-        after = replace(exam.sit(edit(vectors)), units=vectors[:0])
+def what_would_help(
+    spectrum: Spectrum,
+    general: Callable[[], Exam],
+    concepts: Exam,
+    seed: int,
+    recall: Callable[[str, Callable[[], Any]], Any],
+) -> HelpStudy:
+    """`recall` keeps what does not rest on the user's concepts, which change more often."""
+
+    def sit_general(recipe: EditSteps, random: bool) -> tuple[Edit, Marks]:
+        edit = fit_edit(recipe, spectrum, rng=_rng(seed) if random else None)
+        marks = general().sit(edit(general().pools[0].vectors))
+        return edit, replace(marks, units=marks.units[:0])
+
+    def sit(recipe: EditSteps, random: bool = False) -> tuple[Edit, Marks]:
+        edit, marks = recall(repr((recipe, random)), partial(sit_general, recipe, random))
+        own = concepts.sit(edit(concepts.pools[0].vectors)).scores if concepts.yardsticks else []
+        return edit, replace(marks, scores=marks.scores + own)
+
+    exam, recipes = recall("exam", lambda: (general().for_marking(), usual_edits(spectrum)))
+    exam = replace(exam, yardsticks=exam.yardsticks + concepts.yardsticks)
+    before, trials, best, most = sit(EditSteps())[1], [], None, 0.0
+    for recipe in recipes:
+        edit, after = sit(recipe)
         trials.append(trial(recipe, edit, exam, before, after))
         chosen_on = exam.differences(before, after, CHOOSING)
         gain = sum((d.second - d.first) / (d.high - d.low) for d in chosen_on)
@@ -191,7 +212,7 @@ def what_would_help(spectrum: Spectrum, exam: Exam, seed: int) -> HelpStudy:
     advice = None
     if best:
         recipe, its_trial, after = best
-        control = exam.sit(fit_edit(recipe, spectrum, rng=_rng(seed))(vectors))
+        control = sit(recipe, random=True)[1]
         held_out, random = (
             exam.differences(before, marks, CONFIRMING, CONFIRMING_RISK)
             for marks in (after, control)
@@ -201,7 +222,7 @@ def what_would_help(spectrum: Spectrum, exam: Exam, seed: int) -> HelpStudy:
         confirmed = any(gains) and all(d.better != "first" for d in held_out)
         advice = Advice(its_trial, confirmed, held_out, random)
     options = advice.trial.options if advice and advice.confirmed else None
-    return HelpStudy(exam.size, 32 * vectors.shape[1], trials, advice, options)
+    return HelpStudy(exam.size, 32 * spectrum.vectors.shape[1], trials, advice, options)
 
 
 def _rng(seed: int) -> np.random.Generator:
