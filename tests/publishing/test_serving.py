@@ -64,6 +64,8 @@ def test_serve_follows_all_that_the_settings_name(project, tmp_path, settle):
         lines = (tmp_path / "private.vec").read_text().splitlines()
         (tmp_path / "private.vec").write_text("\n".join(lines[:110]))
         assert MISTAKE not in server.wait_for("50 of the 110")
+        (project / "docs/notes.md").write_text("# Written by hand")
+        server.wait_for("Written by hand", "notes/")
 
 
 def test_a_mistake_shows_over_the_last_good_report(project, settle):

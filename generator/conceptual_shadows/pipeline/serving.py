@@ -19,7 +19,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
-from watchdog.events import FileModifiedEvent
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.pipeline.build import Update, refresh
@@ -122,13 +121,13 @@ class Server:
 
     def _watch(self, server: LiveReloadServer) -> None:
         """MkDocs' own watcher gives up on a path that is missing, even for a moment."""
-        bell, rung = next(iter(server.observer.emitters)), None
+        seen = None
         while self._site.exists():
             with self._refreshing:
                 now = {path: _state(path) for path in self._watched}
-                if now not in (self._watched, rung):
-                    bell.queue_event(FileModifiedEvent(bell.watch.path))
-            rung = now
+                if now not in (self._watched, seen):
+                    _ask_for_rebuild(server)
+            seen = now
             time.sleep(POLL_SECONDS)
 
     def _fail(self, message: str) -> None:
@@ -152,6 +151,13 @@ class Server:
             kinds = " and ".join(self._withheld)
             what += f" with{'' if self._is_local else 'out'} your unpublished {kinds}"
         print(f"Ready: serving {what} on {self._address} (Ctrl+C stops)", flush=True)
+
+
+def _ask_for_rebuild(server: LiveReloadServer) -> None:
+    """As MkDocs' own watcher does. It has no public call for this."""
+    with server._rebuild_cond:
+        server._want_rebuild = True
+        server._rebuild_cond.notify_all()
 
 
 def _state(path: Path) -> State:

@@ -39,14 +39,16 @@ def write(
     atlas: AxesStudy | None = shown("axes"),
     register: RegisterStudy | None = shown("register"),
     pos: PosStudy | None = shown("pos"),
+    compared: object = shown("compare"),
 ) -> None:
     if isinstance(result, TextExplorer):
         files, unit = _text_files(result, axes), "text"
         linked = [excerpt("".join(text), QUOTED) for text in result.pieces]
-        site.page("explore", "explore_texts", atlas=atlas)
+        site.page("explore", "explore_texts", atlas=atlas, compared=compared)
     else:
         files, unit, linked = _word_files(result, axes), "word", result.index.words
-        site.page("explore", "explore", atlas=atlas, register_pair=register and register.pair)
+        pair = register and register.pair
+        site.page("explore", "explore", atlas=atlas, register_pair=pair, compared=compared)
     for path, content in files:
         site.file(f"explore/{path}", content)
     bases = dict(result.bases)
