@@ -1,14 +1,13 @@
 """Whole builds and quick commands, against the work that spaCy alone must do."""
 
 import json
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from conceptual_shadows.readers.downloads import corpus_folder, pipeline_folder
 from conceptual_shadows.readers.nltk_corpora import read_brown
-from harness import Figure, Usage, cold_cache, process, show, speedup
+from harness import Figure, Usage, cold_cache, hide_torch, process, show, speedup
 
 PAPER_SECTIONS = "layout,register,dimensions,pos,cases,claims"
 SPACY_ALONE = """
@@ -24,10 +23,7 @@ def measure() -> Iterator[Figure]:
     large, small = map(pipeline_folder, ("en_core_web_lg", "en_core_web_sm"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # Thinc imports PyTorch if it can, which slows the baseline. A default install has none.
-        (folder / "hidden").mkdir()
-        (folder / "hidden/torch.py").write_text("raise ImportError")
-        os.environ["PYTHONPATH"] = str(folder / "hidden")
+        hide_torch(folder)
         brown = folder / "brown.json"
         brown.write_text(json.dumps(list(read_brown(corpus_folder("brown")))))
         alone = process("python", "-c", SPACY_ALONE, large, small, brown)

@@ -42,7 +42,7 @@ def seconds(job: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def speedup(name: str, ours: float, theirs: float, at_least: float = 2) -> Figure:
+def speedup(name: str, ours: float, theirs: float, at_least: float | None = 2) -> Figure:
     return Figure(name, theirs / ours, "×", f"{ours:.3g} s against {theirs:.3g} s", at_least)
 
 
@@ -59,7 +59,7 @@ class Usage:
 
 def process(*command: object, cwd: Path | None = None, env: dict[str, str] | None = None) -> Usage:
     """The wall-clock time and peak memory of a fresh process. `shadows` and `python` are ours."""
-    program = Path(sys.executable).with_name(str(command[0]))
+    program = Path(sys.executable).parent / str(command[0])
     # A child's peak starts from its parent's size, so a small go-between starts it.
     done = subprocess.run(
         [sys.executable, "-S", "-c", _GO_BETWEEN, program, *map(str, command[1:])],
@@ -89,6 +89,13 @@ def cold_cache(folder: Path, *, compiled: bool = False) -> dict[str, str]:
         (cache / kind).symlink_to(cache_folder(kind))
     others = {"NUMBA_CACHE_DIR": str(cache / "numba"), "MPLCONFIGDIR": str(cache / "fonts")}
     return {"SHADOWS_CACHE": str(cache)} | ({} if compiled else others)
+
+
+def hide_torch(folder: Path) -> None:
+    """From the processes that follow. Thinc imports it if it can; a default install has none."""
+    (folder / "hidden").mkdir()
+    (folder / "hidden/torch.py").write_text("raise ImportError")
+    os.environ["PYTHONPATH"] = str(folder / "hidden")
 
 
 def peak_megabytes() -> float:

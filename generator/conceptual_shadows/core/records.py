@@ -1,9 +1,12 @@
 """How a result's fields reach `results.json`. Each of these is a `field(metadata=...)`."""
 
-from dataclasses import fields
+from collections.abc import Callable
+from dataclasses import Field, fields
 from functools import cache
+from typing import Any
 
-fields_of = cache(fields)  # of a type: a result has many thousands of records
+# Of a type. A result has many thousands of records.
+fields_of: Callable[[type], tuple[Field[Any], ...]] = cache(fields)
 
 # Left out: working data that no page shows as it is, and data that has a download of its own.
 BULK = {"bulk": True}
