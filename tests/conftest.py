@@ -17,25 +17,47 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+# Python and make are enough to pass the tests. CI has the rest, and skips nothing.
+CAN_BROWSE = os.environ.get("CI") or (
+    shutil.which("chromium") and (ROOT / "node_modules/axe-core").is_dir()
+)
 
 
 def pytest_configure(config):
-    """A cache of this session's own: downloads are reused, and no old result of a stage is."""
-    fresh = Path(tempfile.mkdtemp(prefix="shadows-tests-"))
-    config.add_cleanup(lambda: shutil.rmtree(fresh))
+    """One cache for all workers: downloads are reused, and no old result of a stage is.
+
+    To keep that cache for another command, name a folder in SHADOWS_TEST_CACHE.
+    """
+    if hasattr(config, "workerinput"):  # a worker inherits the environment
+        return
+    if config.getoption("numprocesses"):  # idle threads would spin on the other workers' cores
+        os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
+    if not (cache := os.environ.get("SHADOWS_TEST_CACHE")):
+        cache = tempfile.mkdtemp(prefix="shadows-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(cache))
     for downloads in map(cache_folder, ("pipelines", "corpora")):
         downloads.mkdir(parents=True, exist_ok=True, mode=0o700)
-        (fresh / downloads.name).symlink_to(downloads, target_is_directory=True)
-    os.environ["SHADOWS_CACHE"] = str(fresh)
+        if not (link := Path(cache, downloads.name)).exists():
+            link.symlink_to(downloads, target_is_directory=True)
+    os.environ["SHADOWS_CACHE"] = cache
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Python and make are enough to pass the tests. CI has the rest, and skips nothing."""
-    ready = shutil.which("chromium") and (ROOT / "node_modules/axe-core").is_dir()
-    if not (ready or os.environ.get("CI")):
-        for item in items:
-            if item.get_closest_marker("browser"):
-                item.add_marker(pytest.mark.skip(reason="needs chromium, and `npm install`"))
+    """One worker builds the default site and tests it. The others take whole files, and come last
+    to those with real models, whose stages that build has cached by then."""
+    real = {item.path for item in items if item.get_closest_marker("real")}
+    on_site = {item.path for item in items if item.path in real and uses_site(item)}
+    items.sort(key=lambda item: (item.path not in on_site, item.path in real))
+    for item in items:
+        group = "site" if item.path in on_site else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+        if item.get_closest_marker("browser") and not CAN_BROWSE:
+            item.add_marker(pytest.mark.skip(reason="needs chromium, and `npm install`"))
+
+
+def uses_site(item):
+    return not {"site", "open_page"}.isdisjoint(item.fixturenames)
 
 
 @pytest.fixture(scope="session")
