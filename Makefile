@@ -12,7 +12,7 @@ serve: .venv/installed
 
 test: .venv/installed-dev $(if $(shell command -v npm),node_modules)
 	$(BIN)/shadows fetch
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .

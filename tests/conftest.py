@@ -1,5 +1,6 @@
 """Fixtures for all tests: seeded properties, shared files, and a command runner."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -11,15 +12,17 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from browser.hosting import BROWSERS, host
 from conceptual_shadows.storage import cache_folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does
 
 ROOT = Path(__file__).parent.parent
 # Python and make are enough to pass the tests. CI has the rest, and skips nothing.
 CAN_BROWSE = os.environ.get("CI") or (
-    shutil.which("chromium") and (ROOT / "node_modules/axe-core").is_dir()
+    any(map(shutil.which, BROWSERS)) and (ROOT / "node_modules/axe-core").is_dir()
 )
 
 
@@ -83,8 +86,6 @@ def site(tmp_path_factory):
 
     To test a site that is already built, name its folder in SHADOWS_TEST_SITE.
     """
-    from browser.hosting import host
-
     ready = os.environ.get("SHADOWS_TEST_SITE")
     project = tmp_path_factory.mktemp("project")
     with host(Path(ready) if ready else project / "site") as hosted:

@@ -15,7 +15,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 PREFIX = "/project/"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The first draws no window around the page, and so needs less than half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @dataclass(frozen=True)
