@@ -100,3 +100,15 @@ def test_a_link_that_breaks_is_warned_of_in_every_build(work, loop, caplog):
         with caplog.at_level(logging.WARNING):
             loop(f"seed = {seed}")
         assert "'other.md'" in caplog.text
+
+
+def test_damaged_files_in_the_cache_change_nothing(work, loop):
+    loop(PUBLISHED)
+    before = work.snapshot()
+    for pattern in ("templates/*", "stages/*.pages-*/bytes", "stages/site-*/value.json"):
+        files = list(work.path.glob(f"cache/{pattern}"))
+        assert files
+        for file in files:
+            file.write_bytes(file.read_bytes()[:-40] + b"?" * 40)
+    shutil.rmtree(work.out), loop(PUBLISHED)
+    assert work.snapshot() == before

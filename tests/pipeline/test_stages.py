@@ -56,7 +56,7 @@ def test_an_input_changed_in_place_is_noticed_even_with_the_same_size_and_time(
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[:-1] + bytes([b[-1] ^ 1]), lambda b: b""])
-@pytest.mark.parametrize("name", ["value.json", "0.npy", ".checksum"])
+@pytest.mark.parametrize("name", ["value.json", "bytes", ".checksum"])
 def test_a_damaged_entry_is_computed_again(vectors, cache, name, damage):
     computed(vectors)
     (file,) = cache.glob(f"stages/dimensions.study-*/{name}")

@@ -63,6 +63,8 @@ class Embeddings:
 
     def find(self, word: str) -> int | None:
         """The position of a word as typed, or else in another letter case."""
+        if (at := self.positions.get(word)) is not None:
+            return at
         forms = Lexicon.spellings(word)
         return next((self.positions[form] for form in forms if form in self.positions), None)
 

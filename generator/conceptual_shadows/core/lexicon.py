@@ -45,11 +45,11 @@ def is_alphabetical(words: list[str]) -> bool:
 
 
 def _is_part(skeleton: str, compound: str) -> bool:
-    parts = re.split(r"[-_ ]", compound)
+    parts = [compound] if compound.isalpha() else re.split(r"[-_ ]", compound)
     return len(parts) > 1 and len(skeleton) > 2 and skeleton in map(_skeleton, parts)
 
 
-@lru_cache(4096)
+@lru_cache(1 << 15)
 def _skeleton(word: str) -> str:
     """A word without what its spellings disagree on."""
     letters = re.sub(r"[\W_]", "", word.casefold())

@@ -1,4 +1,4 @@
-"""Stage results on disk, as JSON and `.npy` files, and the code that they depend on.
+"""Stage results on disk, as JSON and plain arrays, and the code that they depend on.
 
 Nothing is pickled.
 """
@@ -22,6 +22,7 @@ from conceptual_shadows.progress import say
 from conceptual_shadows.storage import cache_folder, content_hash, digest, remove, staged
 
 MAX_BYTES = 8 << 30
+SMALL_BYTES = 1 << 16  # a result has hundreds of such arrays, so they share one file
 MAPPED_BYTES = 1 << 26  # larger arrays are mapped, so a lookup does not read them whole
 PLAIN = (str, int, float, bool, type(None))
 PACKAGE = Path(__file__).parents[1]
@@ -92,6 +93,8 @@ def _encode(value: Any, arrays: list[np.ndarray], blob: bytearray) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
+        if value.nbytes <= SMALL_BYTES and value.flags.c_contiguous and value.dtype.kind in "biuf":
+            return {"small": _encode([value.dtype.str, value.shape, value.tobytes()], arrays, blob)}
         arrays.append(value)
         return {"array": len(arrays) - 1}
     if isinstance(value, dict):
@@ -109,6 +112,8 @@ def _decode(entry: Path, blob: bytes, data: dict[str, Any]) -> Any:
             file = entry / f"{int(content)}.npy"
             mapped = file.stat().st_size > MAPPED_BYTES
             return np.asarray(np.load(file, mmap_mode="c" if mapped else None))
+        case "small":
+            return np.frombuffer(content[2], content[0]).reshape(content[1]).copy()
         case "tuple":
             return tuple(content)
         case "dict":

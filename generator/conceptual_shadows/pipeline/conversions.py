@@ -17,6 +17,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, get_toc
 
 from conceptual_shadows.pipeline import cache as stage_cache
+from conceptual_shadows.render.compiled import CompiledTemplates
 from conceptual_shadows.storage import digest
 
 LIBRARIES = ("mkdocs", "mkdocs-material", "markdown", "pymdown-extensions")
@@ -50,9 +51,9 @@ class _Conversions:
 
     def __init__(self, config: MkDocsConfig) -> None:
         options = config.markdown_extensions, config.mdx_configs, dict(config.validation.links)
-        versions = map(metadata.version, LIBRARIES)
+        self._versions = digest(*map(metadata.version, LIBRARIES))
         code = stage_cache.package_version()
-        self._key = f"site-{digest(code, config.config_file_path, repr(options), *versions)}"
+        self._key = f"site-{digest(code, config.config_file_path, repr(options), self._versions)}"
         self._before: dict[str, Any] = {}
         self._now: dict[str, Any] = {}
         with suppress(KeyError):
@@ -61,7 +62,8 @@ class _Conversions:
     def on_pre_page(self, page: Page, **_: object) -> None:
         page.render = partial(self._render, page, page.render)  # type: ignore[method-assign]
 
-    def on_env(self, env: object, config: MkDocsConfig, **_: object) -> None:
+    def on_env(self, env: Any, config: MkDocsConfig, **_: object) -> None:
+        env.bytecode_cache = CompiledTemplates(repr((self._versions, sorted(env.extensions))))
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
             index.add_entry_from_context = partial(self._index, index, index.add_entry_from_context)
 

@@ -6,11 +6,9 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 import jinja2
-from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -18,7 +16,8 @@ from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import markup
-from conceptual_shadows.storage import digest
+from conceptual_shadows.render.compiled import CompiledTemplates
+from conceptual_shadows.storage import content_hash, digest
 
 
 def default_templates() -> Path:
@@ -41,7 +40,7 @@ def make_environment(
 
     environment = SandboxedEnvironment(
         loader=jinja2.FunctionLoader(find),
-        bytecode_cache=_COMPILED,
+        bytecode_cache=CompiledTemplates(content_hash(Path(__file__))),
         autoescape=True,
         finalize=_finalize,
         undefined=jinja2.StrictUndefined,
@@ -79,22 +78,6 @@ def _loader(user_templates: Path | None) -> jinja2.BaseLoader:
     ours = jinja2.FileSystemLoader(default_templates())
     theirs = [jinja2.FileSystemLoader(user_templates, "utf-8-sig")] if user_templates else []
     return jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"default": ours})])
-
-
-class _Compiled(jinja2.BytecodeCache):
-    """Each section has an environment of its own. They share compiled templates, in memory."""
-
-    def __init__(self) -> None:
-        self._code: dict[tuple[str, str], CodeType | None] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key, bucket.checksum] = bucket.code
-
-
-_COMPILED = _Compiled()
 
 
 @jinja2.pass_context  # so that Jinja leaves the templates' own text alone

@@ -28,19 +28,25 @@ from conceptual_shadows.pipeline.stages import lazily, maybe, setting, stage, us
 
 
 @stage("Checking the paper's claims")
-def study(
+def on_vectors(
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     items: Items = use(items),
     raw: DimensionMap = use(dimension_map),
     dimensions: DimensionStudy = use(dimensions.study),
+    seed: int = setting("seed"),
+) -> list[Claim]:
+    return list(vector_claims(embeddings(), items, raw, dimensions, seed)) if applies(items) else []
+
+
+@stage()
+def study(
+    on_vectors: list[Claim] = use(on_vectors),
     _evidence: RegisterStudy = use(register.study),  # so that `--only` builds the page linked to
     pos: PosStudy | None = maybe(pos.study),
     cases: CasesStudy | None = maybe(cases.study),
     seed: int = setting("seed"),
 ) -> list[Claim]:
-    claims = (
-        list(vector_claims(embeddings(), items, raw, dimensions, seed)) if applies(items) else []
-    )
+    claims = list(on_vectors)
     if pos and cases and pos.is_paper and pos.confident_tokens:
         found = [*occlusion_claims(pos, seed), *case_claims(cases.cases)]
         claims += [replace(claim, subject="tagger") for claim in found]

@@ -10,6 +10,7 @@ import numpy as np
 
 from conceptual_shadows.core.neighbours import nearest_others, unit_rows
 from conceptual_shadows.core.statistics import Spectrum, find_outliers
+from conceptual_shadows.core.threads import in_parallel
 from conceptual_shadows.features.compare.yardsticks import Difference, Exam, Marks, Target
 from conceptual_shadows.features.edit.transform import Edit, EditSteps, fit_edit
 
@@ -194,16 +195,22 @@ def what_would_help(
         marks = general().sit(edit(general().pools[0].vectors))
         return edit, replace(marks, units=marks.units[:0])
 
-    def sit(recipe: EditSteps, random: bool = False) -> tuple[Edit, Marks]:
-        edit, marks = recall(repr((recipe, random)), partial(sit_general, recipe, random))
-        own = concepts.sit(edit(concepts.pools[0].vectors)).scores if concepts.yardsticks else []
+    def sit(recipes: list[EditSteps], random: bool = False) -> list[tuple[Edit, Marks]]:
+        found = (recall(repr((r, random)), partial(sit_general, r, random)) for r in recipes)
+        if concepts.yardsticks:
+            return in_parallel(with_concepts, list(found))
+        return [(replace(edit, matrix=np.empty(0)), marks) for edit, marks in found]  # to free it
+
+    def with_concepts(found: tuple[Edit, Marks]) -> tuple[Edit, Marks]:
+        edit, marks = found
+        own = concepts.sit(edit(concepts.pools[0].vectors)).scores
         return edit, replace(marks, scores=marks.scores + own)
 
     exam, recipes = recall("exam", lambda: (general().for_marking(), usual_edits(spectrum)))
     exam = replace(exam, yardsticks=exam.yardsticks + concepts.yardsticks)
-    before, trials, best, most = sit(EditSteps())[1], [], None, 0.0
-    for recipe in recipes:
-        edit, after = sit(recipe)
+    (_, before), *edited = sit([EditSteps(), *recipes])
+    trials, best, most = [], None, 0.0
+    for recipe, (edit, after) in zip(recipes, edited, strict=True):
         trials.append(trial(recipe, edit, exam, before, after))
         chosen_on = exam.differences(before, after, CHOOSING)
         gain = sum((d.second - d.first) / (d.high - d.low) for d in chosen_on)
@@ -212,7 +219,7 @@ def what_would_help(
     advice = None
     if best:
         recipe, its_trial, after = best
-        control = sit(recipe, random=True)[1]
+        control = sit([recipe], random=True)[0][1]
         held_out, random = (
             exam.differences(before, marks, CONFIRMING, CONFIRMING_RISK)
             for marks in (after, control)
