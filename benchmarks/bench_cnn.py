@@ -17,19 +17,24 @@ import numpy as np
 import conceptual_shadows as cs
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.features.convolution.comparison import best_baseline, losses
-from conceptual_shadows.features.convolution.dataset import FOLDS, Dataset, Part, prepare
+from conceptual_shadows.features.convolution.dataset import FOLDS, Dataset, Part, deal, prepare
 from conceptual_shadows.features.convolution.network import centred, predict, sigmoid
 from conceptual_shadows.features.convolution.training import Recipe, Trainer, fit
 from conceptual_shadows.readers.nltk_corpora import read_reviews
 from harness import Figure, peak_megabytes, seconds, show, speedup
 
-MODEL = "en_core_web_lg"
+MODEL, CORPUS = "en_core_web_lg", "sentence_polarity"
+
+
+@cache
+def default_folds() -> Dataset:
+    return deal(read_reviews(CORPUS), "auto", 0)
 
 
 @cache
 def default_inputs() -> tuple[Embeddings, Dataset]:
     embeddings = cs.load_embeddings(MODEL)
-    return embeddings, prepare(read_reviews("sentence_polarity"), embeddings, "auto", 0)
+    return embeddings, prepare(default_folds(), read_reviews(CORPUS), embeddings)
 
 
 def pytorch_epoch(train: Part, trainer: Trainer, recipe: Recipe) -> float:
@@ -84,7 +89,7 @@ def ten_fold(recipe: Recipe) -> Iterator[Figure]:
         ours.append(
             1 - loss(sigmoid(predict(network, test.texts, embeddings)), test.targets).mean()
         )
-        _, scores = best_baseline(train, validation, test.texts, True, loss)
+        _, scores = best_baseline(default_folds(), fold)
         theirs.append(1 - loss(scores, test.targets).mean())
     detail = f"folds {min(ours):.3f} to {max(ours):.3f}; best TF-IDF {np.mean(theirs):.3f}"
     name = f"Convolution, ten-fold accuracy, up to {recipe.epochs} epochs"

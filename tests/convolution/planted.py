@@ -5,6 +5,7 @@ import csv
 import numpy as np
 
 from conceptual_shadows.core.embeddings import Embeddings
+from conceptual_shadows.features.convolution.dataset import deal, prepare
 
 PHRASE = ("red", "fox", "jumps")
 FILLERS = [f"w{n}" for n in range(60)]
@@ -27,6 +28,10 @@ def ordered_texts(count=2000, seed=0):
             rng.shuffle(words)
         texts.append(" ".join(words))
     return texts, labels
+
+
+def prepared(data, table, seed=0):
+    return prepare(deal(data, "auto", seed), data, table)
 
 
 def write_table(path, header, rows):

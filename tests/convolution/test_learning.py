@@ -11,12 +11,11 @@ import conceptual_shadows as cs
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.layout import from_places
 from conceptual_shadows.features.convolution.comparison import _models, paired_gain, tfidf
-from conceptual_shadows.features.convolution.dataset import prepare
 from conceptual_shadows.features.convolution.reading import describe_kernels
 from conceptual_shadows.features.convolution.tokens import encode
 from conceptual_shadows.features.convolution.training import Recipe, known_words, train_model
 from conceptual_shadows.readers.scored_texts import scored_lists
-from convolution.planted import FILLERS, PHRASE, embedding, ordered_texts
+from convolution.planted import FILLERS, PHRASE, embedding, ordered_texts, prepared
 
 
 def kernels_of(trained, **bases):
@@ -68,7 +67,7 @@ def test_the_embeddings_units_and_outliers_do_not_matter(change):
 
 def test_the_model_follows_the_seed_and_never_the_test_labels():
     table = embedding()
-    dataset = prepare(scored_lists(*ordered_texts(200), None), table, "auto", 0)
+    dataset = prepared(scored_lists(*ordered_texts(200), None), table)
     flipped = np.where(dataset.folds == 0, 1 - dataset.whole.targets, dataset.whole.targets)
     other = replace(dataset, whole=replace(dataset.whole, targets=flipped))
     first, second, reseeded = (

@@ -58,17 +58,16 @@ def test_the_backward_pass_matches_finite_differences(width):
     rng, network = np.random.default_rng(0), random_network(width)
     starts = np.cumsum([0, 0, 1, 2, 7, 9, 4, 3, 6, 5])
     batch = Batch(rng.normal(size=(8, 4)), rng.integers(8, size=starts[-1]), starts)
-    targets, kept = rng.random(9), rng.choice([0.0, 2.0, 2.0], (9, 5))
+    targets = rng.random(9)
 
     def loss(**changed):
         other = replace(network, **changed)
-        return cross_entropy(other.logits(other.peaks(batch)[0] * kept), targets)
+        return cross_entropy(other.logits(other.peaks(batch)[0]), targets) * len(targets)
 
-    kernels = np.zeros_like(network.kernels)
-    weights, bias = backward(network, batch, targets, kept, kernels)
-    assert np.abs(kernels).max() > 0.01
-    for name, found in {"kernels": kernels, "weights": weights, "bias": bias}.items():
-        values = np.array(getattr(network, name))
+    gradient = backward(network, batch, targets)
+    assert np.abs(gradient.kernels).max() > 0.01
+    for name in ("kernels", "weights", "bias"):
+        values, found = np.array(getattr(network, name)), getattr(gradient, name)
         expected = numeric_gradient(lambda v, name=name: loss(**{name: v}), values)
         assert found == pytest.approx(expected, abs=1e-6)
 

@@ -9,9 +9,8 @@ import pyarrow.parquet
 import pytest
 
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.features.convolution.dataset import prepare
 from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
-from convolution.planted import embedding, ordered_texts, write_table
+from convolution.planted import embedding, ordered_texts, prepared, write_table
 from readers.fuzzing import damage
 
 TEXTS = [f'Text {n}, with "quotes" and more' for n in range(24)]
@@ -122,7 +121,7 @@ def test_damaged_tables_give_only_our_errors(tmp_path, cells):
     for _ in range(150):
         file.write_bytes(damage(clean, rng))
         with suppress(ShadowsError):
-            targets = prepare(read_scored_texts(file, Columns()), table, "auto", 0).whole.targets
+            targets = prepared(read_scored_texts(file, Columns()), table).whole.targets
             assert targets.min() >= 0 and targets.max() <= 1
             accepted += 1
     assert accepted > 10

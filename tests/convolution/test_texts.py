@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from conceptual_shadows.core.texts import Sentence
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
-from conceptual_shadows.features.convolution.dataset import fit_scale, prepare
+from conceptual_shadows.features.convolution.dataset import fit_scale
 from conceptual_shadows.features.convolution.dreams import reworded
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, encode, tokenize
 from conceptual_shadows.readers.nltk_corpora import graded_sentences
 from conceptual_shadows.readers.scored_texts import scored_lists
-from convolution.planted import embedding, ordered_texts
+from convolution.planted import embedding, ordered_texts, prepared
 
 KNOWN = embedding(
     words=[
@@ -37,7 +37,7 @@ KNOWN = embedding(
 
 
 def dataset_of(texts, scores, table=None, seed=0):
-    return prepare(scored_lists(texts, scores, None), table or embedding(), "auto", seed)
+    return prepared(scored_lists(texts, scores, None), table or embedding(), seed)
 
 
 @pytest.mark.parametrize(
@@ -104,12 +104,12 @@ def test_unusable_data_is_refused_with_its_cause():
 def test_poor_coverage_skips_a_built_in_corpus_and_stops_for_a_users():
     data = scored_lists(*ordered_texts(100), None)
     with pytest.raises(ShadowsError, match=r"covers too little.*0% of the words.*'red'") as error:
-        prepare(data, KNOWN, "auto", 0)
+        prepared(data, KNOWN)
     assert not isinstance(error.value, NotApplicableError)
     with pytest.raises(NotApplicableError, match="covers too little"):
-        prepare(replace(data, corpus="sentence_polarity"), KNOWN, "auto", 0)
+        prepared(replace(data, corpus="sentence_polarity"), KNOWN)
     with pytest.raises(NotApplicableError, match="language 'de'"):
-        prepare(replace(data, corpus="sentence_polarity"), replace(KNOWN, language="de"), "auto", 0)
+        prepared(replace(data, corpus="sentence_polarity"), replace(KNOWN, language="de"))
 
 
 def test_a_review_sentence_gets_the_mean_of_its_opinions():

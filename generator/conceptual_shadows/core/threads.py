@@ -1,8 +1,9 @@
 """Spreading work that releases the GIL over the cores."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,12 +14,19 @@ MAX_THREADS = 8  # the Python between the array operations runs on one core at a
 
 def in_parallel(job: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
     """The results, in order."""
+    with workers(len(parts)) as each:
+        return list(each(job, parts))
+
+
+@contextmanager
+def workers(most: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on up to so many threads, which last through many short rounds."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = min(cores or 1, MAX_THREADS, len(parts))
-    if threads < 2:
-        return [job(part) for part in parts]
+    if (threads := min(cores or 1, MAX_THREADS, most)) < 2:
+        yield map
+        return
     with _one_blas_thread(), ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(job, parts))
+        yield pool.map
 
 
 def alongside(job: Callable[[Part], object], parts: Iterable[Part]) -> None:

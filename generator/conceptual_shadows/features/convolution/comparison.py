@@ -1,7 +1,7 @@
 """Does order matter? The model beside controls that know less about it, on the same test texts."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -35,20 +35,16 @@ class Baseline:
     candidates: list[Candidate]
 
 
-def best_baseline(
-    train: Part,
-    validation: Part,
-    test: Texts,
-    binary: bool,
-    loss: Callable[[np.ndarray, np.ndarray], np.ndarray],
-) -> tuple[Baseline, np.ndarray]:
+def best_baseline(dataset: Dataset, test_fold: int = 0) -> tuple[Baseline, np.ndarray]:
     """The candidate with the least validation loss, and its scores for the test texts."""
     from sklearn.exceptions import ConvergenceWarning
 
+    train, validation, test = dataset.split(test_fold)
+    loss = partial(losses, dataset.scale)
     tried: list[tuple[Candidate, np.ndarray]] = []
     for pairs in (False, True):
-        learn, choose, final = tfidf([train.texts, validation.texts, test], pairs)
-        for method, setting, model in _models(binary):
+        learn, choose, final = tfidf([train.texts, validation.texts, test.texts], pairs)
+        for method, setting, model in _models(dataset.scale.binary):
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 model.fit(learn, train.targets.astype(np.float32))
             measured = float(loss(_baseline_scores(model, choose), validation.targets).mean())
@@ -152,7 +148,12 @@ class Comparison:
 
 
 def compare(
-    network: Network, dataset: Dataset, embeddings: Embeddings, recipe: Recipe, seed: int
+    network: Network,
+    dataset: Dataset,
+    embeddings: Embeddings,
+    counted: tuple[Baseline, np.ndarray],
+    recipe: Recipe,
+    seed: int,
 ) -> Comparison:
     train, validation, test = dataset.split()
     scale = dataset.scale
@@ -165,8 +166,7 @@ def compare(
         width_one = judge(sigmoid(predict(narrow, test.texts, embeddings)))
         jumbled = test.texts.shuffled(np.random.default_rng(seed))
         shuffled = judge(sigmoid(predict(network, jumbled, embeddings)))
-    loss = partial(losses, scale)
-    baseline, tfidf = best_baseline(train, validation, test.texts, scale.binary, loss)
+    baseline, tfidf = counted
     constant = judge(np.full(len(scores), np.median(train.targets)))
     own_units = float(scale.from_unit(threshold))
     return Comparison(

@@ -1,6 +1,6 @@
 """Scored texts: their scale, checked, cut into words and dealt into folds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.records import BULK
 from conceptual_shadows.core.texts import ScoredTexts
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
-from conceptual_shadows.features.convolution.tokens import UNKNOWN, Texts, encode, is_word
+from conceptual_shadows.features.convolution.tokens import NO_WORDS, UNKNOWN, Texts, encode, is_word
 
 SKEWED = 10  # a maximum this many times the median, as with prices, calls for a logarithm
 FOLDS = 10
@@ -121,14 +121,9 @@ class Dataset:
         return Part(whole.texts.select(rows), whole.targets[rows], whole.groups[rows])
 
 
-def prepare(data: ScoredTexts, embeddings: Embeddings, scale_kind: str, seed: int) -> Dataset:
-    if data.corpus and embeddings.language not in (None, "en"):
-        raise NotApplicableError(
-            f"{embeddings.name} is for the language '{embeddings.language}', so it covers the "
-            f"English of {data.origin} only by accident. Name texts in its language as `data` "
-            "under [cnn]."
-        )
-    texts = encode(data.texts, embeddings)
+def deal(data: ScoredTexts, scale_kind: str, seed: int) -> Dataset:
+    """The folds, with the texts cut into plain words. It is the same for every embedding."""
+    texts = encode(data.texts, NO_WORDS)
     groups = _group_repeats(texts)
     distinct = int(groups.max(initial=-1)) + 1
     if distinct < MIN_TEXTS:
@@ -136,32 +131,42 @@ def prepare(data: ScoredTexts, embeddings: Embeddings, scale_kind: str, seed: in
             f"{data.origin}: too few rows. It has {distinct} different texts with a score, and "
             f"training, validating and testing need at least {MIN_TEXTS}. Add more rows."
         )
+    scale = fit_scale(data, scale_kind)
+    targets = scale.to_unit(data.scores)
+    folds = _folds(groups, targets, np.random.default_rng(seed))
+    if np.ptp(targets[folds > 1]) == 0:
+        raise ShadowsError(
+            f"{data.origin}: the {data.score_name} is constant in the texts kept for training, as "
+            "so few rows differ. Add texts with other scores."
+        )
+    sizes = [int(rows.sum()) for rows in (folds > 1, folds == 1, folds == 0)]
+    counts = len(texts), len(texts) - distinct, data.skipped_rows
+    summary = DataSummary(data.name, data.corpus, *counts, 0.0, *sizes)
+    test_texts = [data.texts[row] for row in np.flatnonzero(folds == 0)]
+    return Dataset(summary, scale, Part(texts, targets, groups), folds, test_texts)
+
+
+def prepare(dealt: Dataset, data: ScoredTexts, embeddings: Embeddings) -> Dataset:
+    """The same folds, with the texts cut into this embedding's words."""
+    if data.corpus and embeddings.language not in (None, "en"):
+        raise NotApplicableError(
+            f"{embeddings.name} is for the language '{embeddings.language}', so it covers the "
+            f"English of {data.origin} only by accident. Name texts in its language as `data` "
+            "under [cnn]."
+        )
+    texts = encode(data.texts, embeddings)
     if (longest := int(texts.lengths.max())) > MAX_TOKENS_PER_TEXT:
         raise ShadowsError(
             f"{data.origin}: one text has {longest:,} words, and the limit is "
             f"{MAX_TOKENS_PER_TEXT:,}. Shorten it, or look for a quotation mark left open."
         )
-    scale = fit_scale(data, scale_kind)
-    targets = scale.to_unit(data.scores)
-    folds = _deal(groups, targets, np.random.default_rng(seed))
-    sizes = [int(rows.sum()) for rows in (folds > 1, folds == 1, folds == 0)]
-    coverage = texts.coverage()
-    summary = DataSummary(
-        data.name,
-        data.corpus,
-        len(texts),
-        len(texts) - distinct,
-        data.skipped_rows,
-        coverage,
-        *sizes,
-    )
-    test_texts = [data.texts[row] for row in np.flatnonzero(folds == 0)]
-    dataset = Dataset(summary, scale, Part(texts, targets, groups), folds, test_texts)
-    _check_learnable(dataset, data, embeddings.name)
+    summary = replace(dealt.summary, coverage=texts.coverage())
+    dataset = replace(dealt, summary=summary, whole=replace(dealt.whole, texts=texts))
+    _check_coverage(dataset, data, embeddings.name)
     return dataset
 
 
-def _check_learnable(dataset: Dataset, data: ScoredTexts, embeddings_name: str) -> None:
+def _check_coverage(dataset: Dataset, data: ScoredTexts, embeddings_name: str) -> None:
     train = dataset.split()[0]
     coverage = min(dataset.summary.coverage, train.texts.coverage())
     if coverage < MIN_COVERAGE:
@@ -174,11 +179,6 @@ def _check_learnable(dataset: Dataset, data: ScoredTexts, embeddings_name: str) 
             f"{coverage:.0%} of the words, and the model needs {MIN_COVERAGE:.0%}. "
             f"{f'It lacks {examples}. ' if examples else ''}Use a larger embedding, or name texts "
             "in its language as `data` under [cnn]."
-        )
-    if np.ptp(train.targets) == 0:
-        raise ShadowsError(
-            f"{data.origin}: the {data.score_name} is constant in the texts kept for training, as "
-            "so few rows differ. Add texts with other scores."
         )
 
 
@@ -197,7 +197,7 @@ def _group_repeats(texts: Texts) -> np.ndarray:
     return result
 
 
-def _deal(groups: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _folds(groups: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Each text's fold. Groups are dealt in order of score, so every fold gets the same mix."""
     means = np.bincount(groups, targets) / np.bincount(groups)
     order = np.lexsort((rng.random(len(means)), means))

@@ -17,8 +17,13 @@ from conceptual_shadows.core.privacy import (
 )
 from conceptual_shadows.core.texts import ScoredTexts, folded
 from conceptual_shadows.features.axes.stages import bases
-from conceptual_shadows.features.convolution.comparison import Comparison, compare
-from conceptual_shadows.features.convolution.dataset import Dataset, prepare
+from conceptual_shadows.features.convolution.comparison import (
+    Baseline,
+    Comparison,
+    best_baseline,
+    compare,
+)
+from conceptual_shadows.features.convolution.dataset import Dataset, deal, prepare
 from conceptual_shadows.features.convolution.dreams import Dream, dream
 from conceptual_shadows.features.convolution.files import embedding_bytes, model_bytes
 from conceptual_shadows.features.convolution.study import (
@@ -63,13 +68,26 @@ def scored_texts(
 
 
 @stage("Reading the scored texts")
-def dataset(
-    embeddings: Embeddings = use(embeddings),
+def dealt(
     data: ScoredTexts = use(scored_texts),
     scale: str = setting("cnn.scale"),
     seed: int = setting("seed"),
 ) -> Dataset:
-    return prepare(data, embeddings, scale, seed)
+    return deal(data, scale, seed)
+
+
+@stage("Training the TF-IDF baselines")
+def baseline(dealt: Dataset = use(dealt)) -> tuple[Baseline, np.ndarray]:
+    return best_baseline(dealt)
+
+
+@stage()
+def dataset(
+    embeddings: Embeddings = use(embeddings),
+    data: ScoredTexts = use(scored_texts),
+    dealt: Dataset = use(dealt),
+) -> Dataset:
+    return prepare(dealt, data, embeddings)
 
 
 @stage(store=False)
@@ -96,10 +114,11 @@ def comparison(
     model: Model = use(model),
     dataset: Dataset = use(dataset),
     embeddings: Embeddings = use(embeddings),
+    baseline: tuple[Baseline, np.ndarray] = use(baseline),
     recipe: Recipe = use(recipe),
     seed: int = setting("seed"),
 ) -> Comparison:
-    return compare(model.network, dataset, embeddings, recipe, seed)
+    return compare(model.network, dataset, embeddings, baseline, recipe, seed)
 
 
 @stage("Dreaming")

@@ -14,6 +14,7 @@ from conceptual_shadows.core.texts import Sentence
 
 UNKNOWN = -1
 LONGEST_UNSPACED_WORD = 8
+NO_WORDS = Embeddings("no words", [], np.zeros((0, 0), np.float32))  # cuts the smallest parts
 
 # `\w` leaves out the combining marks that many scripts spell their vowels with.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")

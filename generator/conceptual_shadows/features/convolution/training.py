@@ -8,6 +8,7 @@ from conceptual_shadows.core.embeddings import Embeddings, row_hashes
 from conceptual_shadows.core.explicit import is_explicit
 from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.core.statistics import OUTLIER_RATIO, median_rms
+from conceptual_shadows.core.threads import workers
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.convolution.dataset import Dataset, Part, Scale
@@ -21,15 +22,17 @@ from conceptual_shadows.features.convolution.network import (
 )
 from conceptual_shadows.features.convolution.tokens import UNKNOWN, Texts
 
-BATCH_SIZES = (4, 64)
-STEPS_PER_EPOCH = 100  # small data gets smaller batches, so that its epochs still learn
-LEARNING_RATE = 3e-3  # for 256 kernels of width 3 on 300 dimensions; scaled for other sizes
+BATCH_SIZES = (4, 128)
+STEPS_PER_EPOCH = 64  # small data gets smaller batches, so that its epochs still learn
+# For the largest batch and for small ones, with 256 kernels on 300 dimensions.
+LEARNING_RATES = (1.4e-3, 3e-3)
 USUAL_KERNELS, USUAL_DIMENSIONS = 256, 300
 WORD_LENGTH = 7.0  # vectors are scaled to this, whatever the embedding's own units
 KERNEL_LENGTH, FIRST_WEIGHT = 0.2, 0.05
-WORD_DROPOUT, VALUE_DROPOUT, KERNEL_DROPOUT = 0.1, 0.25, 0.5
+WORD_DROPOUT, VALUE_DROPOUT = 0.1, 0.25
+HALVES = 2
 VALUE_MASKS = 512  # drawn once and reused: fresh random numbers would cost more than the step
-AVERAGE_EVERY, RECENCY = 4, 9  # the average spans about the last tenth of the steps
+AVERAGE_EVERY, RECENCY = 2, 9  # the average spans about the last tenth of the steps
 PATIENCE = 3
 SAMPLED_TOKENS = 4096
 _KEY = (0, "parameters")
@@ -74,26 +77,25 @@ def cross_entropy(logits: np.ndarray, targets: np.ndarray) -> float:
     return float(np.mean(np.logaddexp(0, logits) - targets * logits))
 
 
-def backward(
-    network: Network, batch: Batch, targets: np.ndarray, kept: np.ndarray, gradient: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Add the loss's gradient for the kernels to `gradient`; return it for weights and bias.
-
-    `kept` is the dropout factor of each text and kernel.
-    """
+def backward(network: Network, batch: Batch, targets: np.ndarray) -> Network:
+    """The gradient of the summed loss, for each of the network's parameters."""
     from conceptual_shadows.features.convolution.loops import add_winners
 
     peaks, ends = network.peaks(batch)
-    peaks *= kept
-    errors = ((sigmoid(network.logits(peaks)) - targets) / len(targets)).astype(peaks.dtype)
-    slopes = errors[:, None] * network.weights * kept
+    errors = (sigmoid(network.logits(peaks)) - targets).astype(peaks.dtype)
+    slopes, kernels = errors[:, None] * network.weights, np.zeros_like(network.kernels)
     space = np.empty(len(targets) + 3, np.intp), np.empty(len(targets) + 3, slopes.dtype)
-    add_winners(batch.vectors, batch.slots, batch.starts, ends, slopes, gradient, *space)
-    return errors @ peaks, float(errors.sum())
+    add_winners(batch.vectors, batch.slots, batch.starts, ends, slopes, kernels, *space)
+    return Network(kernels, errors @ peaks, float(errors.sum()), network.centre)
 
 
 class Trainer:
-    """All parameters live in one flat array, so that a step is one call of the optimiser."""
+    """All parameters live in one flat array, so that a step is one call of the optimiser.
+
+    Dropout hides half of the kernels from each text. Here half of a batch meets a random half of
+    the kernels, and the other half meets the rest. So no hidden kernel is computed, and the two
+    halves share no work, which gives each a core.
+    """
 
     def __init__(self, train: Part, embeddings: Embeddings, recipe: Recipe, seed: int) -> None:
         from thinc.optimizers import Adam
@@ -101,7 +103,8 @@ class Trainer:
         self.train, self.embeddings = train, embeddings
         self.rng = np.random.default_rng(seed)
         self.centre, self.gain = _standardiser(train.texts, embeddings, self.rng)
-        self.masks = self._dropout((VALUE_MASKS, embeddings.dimensions), VALUE_DROPOUT) * self.gain
+        kept = self.rng.random((VALUE_MASKS, embeddings.dimensions)) >= VALUE_DROPOUT
+        self.masks, self.half_rngs = kept * self.gain / (1 - VALUE_DROPOUT), self.rng.spawn(HALVES)
         self.batch_size = int(np.clip(len(train.texts) // STEPS_PER_EPOCH, *BATCH_SIZES))
 
         self.shape = (recipe.width, recipe.kernels, embeddings.dimensions)
@@ -113,14 +116,21 @@ class Trainer:
         bias = np.log(mean / (1 - mean))
         self.parameters = np.concatenate([kernels.ravel(), weights, [bias]], dtype=np.float32)
         self.gradient = np.zeros_like(self.parameters)
-        rate = LEARNING_RATE * np.sqrt(USUAL_DIMENSIONS / max(embeddings.dimensions, 30))
+        rate = np.clip(
+            LEARNING_RATES[0] * np.sqrt(BATCH_SIZES[1] / self.batch_size), *LEARNING_RATES
+        )
+        rate *= np.sqrt(USUAL_DIMENSIONS / max(embeddings.dimensions, 30))
         self.optimiser = Adam(rate * min(1, breadth), grad_clip=0, use_averages=False)
         self.average = self.parameters.copy()
 
     def epoch(self) -> None:
         order = self.rng.permutation(len(self.train.texts))
-        for rows in np.array_split(order, -(-len(order) // self.batch_size)):
-            self._step(self.train.texts.select(rows), self.train.targets[rows])
+        with workers(HALVES) as each:
+            for rows in np.array_split(order, -(-len(order) // self.batch_size)):
+                kernels = self.rng.permutation(self.shape[1])
+                halves = (np.array_split(whole, HALVES) for whole in (rows, kernels))
+                self.gradient[-1] = sum(each(self._learn, *halves, self.half_rngs))
+                self._update()
 
     def averaged(self) -> Network:
         """The running average of the parameters, in the embedding's own units."""
@@ -128,17 +138,22 @@ class Trainer:
         kernels = network.kernels * self.gain
         return Network(kernels, network.weights.copy(), network.bias, self.centre)
 
-    def _step(self, texts: Texts, targets: np.ndarray) -> None:
+    def _learn(self, rows: np.ndarray, kernels: np.ndarray, rng: np.random.Generator) -> float:
+        """Fill in these kernels' gradient on these texts, and give that of the bias."""
+        texts = self.train.texts.select(rows)
         positions = texts.positions[texts.tokens]
-        positions[self.rng.random(len(positions)) < WORD_DROPOUT] = UNKNOWN
+        positions[rng.random(len(positions)) < WORD_DROPOUT] = UNKNOWN
         batch = gather(self.embeddings, positions, texts.starts, self.centre)
-        masks = self.masks[self.rng.integers(VALUE_MASKS, size=len(batch.vectors))]
+        masks = self.masks[rng.integers(VALUE_MASKS, size=len(batch.vectors))]
         np.multiply(batch.vectors, masks, out=batch.vectors)
-        kept = self._dropout((len(targets), self.shape[1]), KERNEL_DROPOUT)
-        gradient = self._view(self.gradient)
-        gradient.weights[:], self.gradient[-1] = backward(
-            self._view(self.parameters), batch, targets, kept, gradient.kernels
-        )
+        whole, gradient = self._view(self.parameters), self._view(self.gradient)
+        seen = whole.kernels.take(kernels, axis=1), HALVES * whole.weights[kernels]
+        found = backward(Network(*seen, whole.bias, self.centre), batch, self.train.targets[rows])
+        gradient.kernels[:, kernels] = found.kernels
+        gradient.weights[kernels] = HALVES * found.weights
+        return found.bias
+
+    def _update(self) -> None:
         self.optimiser(_KEY, self.parameters, self.gradient)  # in place; it clears the gradient
         steps = self.optimiser.nr_update[_KEY]
         if steps % AVERAGE_EVERY == 0:
@@ -148,9 +163,6 @@ class Trainer:
     def _view(self, flat: np.ndarray) -> Network:
         kernels, weights = flat[: -self.shape[1] - 1], flat[-self.shape[1] - 1 : -1]
         return Network(kernels.reshape(self.shape), weights, float(flat[-1]), self.centre)
-
-    def _dropout(self, shape: tuple[int, int], rate: float) -> np.ndarray:
-        return (self.rng.random(shape, np.float32) >= rate) / np.float32(1 - rate)
 
 
 def _standardiser(
