@@ -39,8 +39,8 @@ CLEAR_FALL = 1.4  # from one principal direction's standard deviation to the nex
 COVARIANCE_ROWS = 4096
 # A few rare-word axes never settle, long after the rest have. So large inputs stop after a fixed
 # number of rounds, and small ones go on while that is cheap.
-FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_BUDGET = 14, 200, 1e10
-CLUSTERED_ROUNDS = 8  # groups of texts are found early
+FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_BUDGET = 9, 200, 1e10
+CLUSTERED_ROUNDS = 5  # groups of texts are found early
 GROUP_SHARES = 3  # times an even share of the items stand for an axis
 TOLERANCE = 1e-5
 CHUNK_ROWS = 2048
@@ -80,10 +80,6 @@ def fit(vectors: np.ndarray, seed: int, count: int | None = None, clustered: boo
     centred = vectors - mean
     directions, sizes = principal_directions(vectors, seed, count)
     white = centred @ (directions.T / sizes).astype(np.float32)
-    # With these signs, the search starts from the same place however the columns are ordered.
-    signs = _leaning(white.T)
-    directions *= signs[:, None]
-    white *= signs
     fewest = CLUSTERED_ROUNDS if clustered else FEWEST_ROUNDS
     components = independent_rotation(white, _start(white, sizes, seed), fewest=fewest)
     components *= _leaning(components.astype(np.float32) @ white.T)[:, None]
@@ -214,15 +210,18 @@ def _exact_covariance(values: np.ndarray) -> np.ndarray:
 
 
 def _start(white: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
-    """A random rotation. Directions far above the rest, as a few clusters give, are searched first.
+    """A rotation toward random items. They lie in the topics' tails, so this saves five rounds.
 
-    Among all directions at once, the chance outliers of a small sample would draw the search away.
+    Directions far above the rest, as a few clusters give, are searched first. Among all directions
+    at once, the chance outliers of a small sample would draw the search away.
     """
-    rng, cut = np.random.default_rng(seed), _falls(sizes).max(initial=0)
-    start = np.zeros((len(sizes), len(sizes)))
-    start[cut:, cut:] = _nearest_orthogonal(rng.normal(size=(len(sizes) - cut,) * 2))
+    cut = _falls(sizes).max(initial=0)
+    items = white[np.random.default_rng(seed).choice(len(white), len(sizes), replace=False)]
+    start = items.astype(np.float64)
+    start[:cut, cut:] = start[cut:, :cut] = 0
+    start[cut:, cut:] = _nearest_orthogonal(start[cut:, cut:])
     if cut:
-        first = _nearest_orthogonal(rng.normal(size=(cut, cut)))
+        first = _nearest_orthogonal(start[:cut, :cut])
         start[:cut, :cut] = independent_rotation(white[:, :cut], first, climb=True)
     return start
 

@@ -64,7 +64,7 @@ TOPICS = {
 TOPIC_COSINE = 0.28  # between a topic's words and an axis's top words
 # That cosine plus the share of top words in the topic. Slang and foreign words fall into WordNet's
 # classes by their spelling ("mon", "fri", "alto"), but only a few do, and they lie far from it.
-TOPIC_FIT = 0.6
+TOPIC_FIT = 0.65
 TOPIC_SAMPLE = 1000
 CLUSTER_LEVEL = 0.7  # of the way from the cosine of any two axes up to that of neighbours
 LONGEST_LABEL = 14
