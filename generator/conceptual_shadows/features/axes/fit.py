@@ -216,7 +216,7 @@ def _start(white: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
     at once, the chance outliers of a small sample would draw the search away.
     """
     cut = _falls(sizes).max(initial=0)
-    items = white[np.random.default_rng(seed).choice(len(white), len(sizes), replace=False)]
+    items = white[np.random.default_rng(seed).permutation(len(white))[: len(sizes)]]
     start = items.astype(np.float64)
     start[:cut, cut:] = start[cut:, :cut] = 0
     start[cut:, cut:] = _nearest_orthogonal(start[cut:, cut:])
