@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from conceptual_shadows.pipeline.build import build
 from conceptual_shadows.pipeline.sections import SECTIONS
 
 ADDRESS = "https://example.org/project/"
@@ -27,7 +28,7 @@ def remote(project, tmp_path, monkeypatch):
     return tmp_path / "remote.git"
 
 
-def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, shadows, settle):
+def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, settle):
     settle(project, "publish.vectors = true", "explore.max_words = 50")
     run(project, "mkdocs", "gh-deploy", "--strict")
     run(tmp_path, "git", "clone", "--branch", "gh-pages", remote, "published")
@@ -42,7 +43,7 @@ def test_gh_deploy_publishes_the_users_own_vectors(project, remote, tmp_path, sh
     files = [f for f in published.rglob("*") if f.is_file() and ".git" not in f.parts]
     assert not [file for file in files if bytes(tmp_path) in file.read_bytes()]
     settle(project, "publish.vectors = true", "explore.enabled = false")
-    shadows("build", "--only", "explore", cwd=project)  # it may replace what MkDocs wrote
+    build(project, only=["explore"])  # it may replace what MkDocs wrote
     assert not (project / "site/report/data/explore").exists()
 
 
@@ -56,9 +57,9 @@ def test_a_clone_of_a_project_builds_the_same_report(project, remote, tmp_path):
     assert (tmp_path / "clone" / results).read_bytes() == (project / results).read_bytes()
 
 
-def test_zensical_builds_every_page_and_data_file(project, settle, shadows):
+def test_zensical_builds_every_page_and_data_file(project, settle):
     settle(project, "publish.vectors = true")
-    shadows("build", "--only", "explore", cwd=project)
+    build(project, only=["explore"])
     expected = {f.relative_to(project / "site") for f in (project / "site/report").rglob("*")}
     shutil.rmtree(project / "site")
     run(project, "zensical", "build")
@@ -73,7 +74,7 @@ def test_zensical_builds_every_page_and_data_file(project, settle, shadows):
     "command", ["shadows build --only explore", "mkdocs build --dirty", "mkdocs gh-deploy"]
 )
 def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
-    project, remote, settle, shadows, command
+    project, remote, settle, command
 ):
     def holders():
         files = (f for folder in ("docs", "site", ".cache") for f in (project / folder).rglob("*"))
@@ -82,7 +83,7 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
     (project / "mine/pages").mkdir(parents=True)
     (project / "mine/pages/explore.md.j2").write_text("# Withdrawn")
     settle(project, 'templates = "mine"', "publish.vectors = true")
-    shadows("build", "--only", "explore", cwd=project)
+    build(project, only=["explore"])
     (project / "site/.shadows-files.json").unlink()
     (project / "docs/draft.txt").write_text("Withdrawn")
     run(project, "zensical", "build")
@@ -101,7 +102,7 @@ def test_what_zensical_built_is_withdrawn_and_the_users_files_stay(
     assert (project / "site/.git/refs").is_dir()
     aside = {f.name for f in (project / "set-aside").rglob("*") if f.is_file()}
     assert aside == {"orphan.bin", "draft.txt", ".gitignore"}
-    shadows("build", "--only", "layout", cwd=project)
+    build(project, only=["layout"])
     assert [file.read_text() for file in theirs] == ["mine"] * 4
 
 
