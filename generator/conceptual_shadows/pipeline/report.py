@@ -8,7 +8,7 @@ from typing import Any
 
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.pipeline.cache import package_version
-from conceptual_shadows.pipeline.page_cache import Recipe, files_of
+from conceptual_shadows.pipeline.page_cache import files_of
 from conceptual_shadows.pipeline.publishing import private_kinds, public_part
 from conceptual_shadows.pipeline.sections import (
     OVERVIEW,
@@ -18,7 +18,7 @@ from conceptual_shadows.pipeline.sections import (
     sections_for,
     select,
 )
-from conceptual_shadows.pipeline.stages import ALL, Run, Shown, needs_of, setting
+from conceptual_shadows.pipeline.stages import Run, setting
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.render.colours import palette_bytes
@@ -71,78 +71,54 @@ class Report:
     def files(self, *, preview: bool = False) -> dict[str, bytes]:
         """By their paths from `docs/`. Only a preview holds what is withheld."""
         outcomes = {section.name: self._cut(section, preview) for section in self._outcomes}
-        versions = {s.name: self._version(s, outcomes[s.name], preview) for s in self._outcomes}
-        sections, templates = (OVERVIEW, *sections_for(self.kind)), self.run.settings.templates
-        about = {
-            "version": metadata.version("conceptual-shadows"),
-            "seed": self.run.settings.seed,
-            "inputs": self.inputs + self.run.corpora,
-        }
-        shown = {**outcomes, ALL: [outcomes[section.name] for section in sections[1:]]}
-        versions[ALL], overview = digest(*versions.values()), outcomes[OVERVIEW.name].result
-        variables = {"embeddings": overview, "about": about, "noun": NOUNS[self.kind]}
+        sections, templates = sections_for(self.kind), self.run.settings.templates
         around = Surroundings(
-            variables | {ALL: shown[ALL]},
-            versions | {"about": repr(about), "noun": self.kind},
-            {section.feature: section.find("pages", "FIGURES", ()) for section in sections},
-            templates,
-            preview,
+            overview=outcomes[OVERVIEW.name],
+            sections=[outcomes[section.name] for section in sections],
+            about={
+                "version": metadata.version("conceptual-shadows"),
+                "seed": self.run.settings.seed,
+                "inputs": self.inputs + self.run.corpora,
+            },
+            noun=NOUNS[self.kind],
+            figures={s.feature: s.find("pages", "FIGURES", ()) for s in (OVERVIEW, *sections)},
+            user_templates=templates,
+            preview=preview,
         )
         with step("Writing the preview" if preview else "Writing the pages"):
-            recipes = dict(self._recipe(s, shown, versions, overview.unit) for s in sections)
             whole = Site()
             whole.file("colours.bin", palette_bytes())
-            whole.add("results.json", _results_json(list(outcomes.values()), about))
+            whole.add("results.json", _results_json(list(outcomes.values()), around.about))
             for name, content in assets(templates).items():
                 whole.add(f"assets/{name}", content)
-            return files_of(recipes, around) | whole.files
-
-    def _version(self, section: Section, outcome: Outcome, preview: bool) -> str:
-        key = self.run.key(section.study) if section in self._sections else ""
-        return digest(key, repr((outcome.left_out, preview and bool(outcome.left_out))))
-
-    def _recipe(
-        self, section: Section, shown: dict[str, Any], versions: dict[str, str], unit: float
-    ) -> tuple[str, Recipe]:
-        outcome, function = shown[section.name], section.find("pages", "write")
-        needs = {} if outcome.result is None else needs_of(function)
-        others = {name: need.section for name, need in needs.items() if isinstance(need, Shown)}
-
-        def write() -> Site:
-            site = Site()
-            if outcome.result is None:
-                site.page(section.name, "skipped")
-            else:
-                given = {n: shown[o] if o == ALL else shown[o].result for n, o in others.items()}
-                self.run.call(function, site, outcome.result, **given)
-            return site
-
-        keys = [
-            *map(versions.get, [section.name, *others.values()]),
-            *map(self.run.key, needs.values()),
-        ]
-        key = digest(package_version(), repr((keys, unit)))
-        return f"{section.name}.pages-{key}", Recipe(outcome, write)
+            return files_of([OVERVIEW, *sections], outcomes, self.run, around) | whole.files
 
     @cached_property
     def _outcomes(self) -> dict[Section, Outcome]:
         return {section: self._outcome(section) for section in (OVERVIEW, *SECTIONS)}
 
     def _outcome(self, section: Section) -> Outcome:
+        if section not in self._sections:
+            return Outcome(section.name, section.title)
+        outcome = Outcome(section.name, section.title, version=self.run.key(section.study))
         try:
-            result = self.run.get(section.study) if section in self._sections else None
-            return Outcome(section.name, section.title, result)
+            return replace(outcome, result=self.run.get(section.study))
         except NotApplicableError as error:
             say(f"Skipping {section.name}: {error}")
-            return Outcome(section.name, section.title, reason=str(error))
+            return replace(outcome, reason=str(error))
 
     def _cut(self, section: Section, preview: bool) -> Outcome:
         whole = self._outcomes[section]
         if whole.result is None:
             return whole
         public, left_out = public_part(self.run, section, whole.result)
-        shown = whole.result if preview else public
-        return replace(whole, result=shown, left_out=left_out, private=public is None)
+        return replace(
+            whole,
+            result=whole.result if preview else public,
+            left_out=left_out,
+            private=public is None,
+            version=repr((whole.version, left_out, preview and bool(left_out))),
+        )
 
 
 def _results_json(outcomes: Sequence[Outcome], about: dict[str, Any]) -> str:

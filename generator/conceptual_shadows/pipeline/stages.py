@@ -31,7 +31,6 @@ from conceptual_shadows.storage import content_hash, digest
 
 T = TypeVar("T")
 Recall = Callable[[str, Callable[[], Any]], Any]
-ALL = "sections"
 
 
 class Node(Generic[T]):
@@ -180,7 +179,7 @@ def setting(name: str) -> Any:
     return _Setting(name)
 
 
-def shown(section: str = ALL) -> Any:
+def shown(section: str | None = None) -> Any:
     """For pages: another section's result as this site shows it, or None; or every `Outcome`."""
     return Shown(section)
 
@@ -205,7 +204,7 @@ def corpus(name: str) -> Node[Path]:
 class Shown(Node[Any]):
     """The report fills this in. That result is cut down already, so it brings no own data."""
 
-    def __init__(self, section: str) -> None:
+    def __init__(self, section: str | None) -> None:
         self.section = section
 
 

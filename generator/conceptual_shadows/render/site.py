@@ -24,6 +24,7 @@ class Outcome:
     reason: str | None = None  # why it does not apply
     left_out: dict[str, str] = field(default_factory=dict)  # kinds of own data, and their consent
     private: bool = False  # none of it may be published
+    version: str = ""  # changes whenever any of the above could
 
 
 class PlannedPage(NamedTuple):

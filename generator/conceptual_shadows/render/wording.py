@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -15,6 +16,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.render import colours
 from conceptual_shadows.render.environment import blaming, make_environment, template_version
 from conceptual_shadows.render.site import Outcome, PlannedPage, from_docs
+from conceptual_shadows.storage import digest
 
 _TITLE = re.compile(r"^# .*\n|\Z", re.MULTILINE)
 
@@ -25,23 +27,33 @@ Answers = dict[tuple[str, str], str | bool | None]
 class Surroundings:
     """What every template can see."""
 
-    variables: Mapping[str, Any]
-    versions: Mapping[str, str]  # of those variables; each changes whenever its value could
+    overview: Outcome
+    sections: list[Outcome]
+    about: dict[str, Any]
+    noun: str
     figures: Mapping[str, Iterable[Callable[..., Any]]]  # by feature
     user_templates: Path | None
     preview: bool
     paths: set[str] = field(default_factory=set)  # of all sections' data files
 
+    @cached_property
+    def variables(self) -> dict[str, tuple[Any, str]]:
+        """Each with its version."""
+        return {
+            "embeddings": (self.overview.result, self.overview.version),
+            "sections": (self.sections, digest(*(s.version for s in self.sections))),
+            "about": (self.about, repr(self.about)),
+            "noun": (self.noun, self.noun),
+        }
+
     def answer(self, question: str, name: str) -> str | bool | None:
         match question:
             case "variable":
-                return self.versions[name]
+                return self.variables[name][1] if name in self.variables else None
             case "template":
                 return template_version(self.user_templates, name)
             case "section":
-                return any(
-                    s.name == name and s.result is not None for s in self.variables["sections"]
-                )
+                return any(s.name == name and s.result is not None for s in self.sections)
         return from_docs(f"data/{name}") in self.paths
 
     def still_give(self, answers: Answers) -> bool:
@@ -55,16 +67,17 @@ def word_pages(
     answers: Answers = {}
 
     def ask(question: str, name: str) -> Any:
-        if (question, name) not in answers and (question != "variable" or name in around.versions):
+        if (question, name) not in answers:
             answers[question, name] = around.answer(question, name)
-        return answers.get((question, name))
+        return answers[question, name]
 
     environment, links, files = make_environment(around.user_templates, ask), Links(ask), {}
     figures = {"shadows": colours.FIGURES, **around.figures}
     named = {key: SimpleNamespace(**{f.__name__: f for f in fs}) for key, fs in figures.items()}
-    environment.globals.update(around.variables, site=links, figures=SimpleNamespace(**named))
+    shared = {name: value for name, (value, _) in around.variables.items()}
+    environment.globals.update(shared, site=links, figures=SimpleNamespace(**named))
     # Added here, so that no template can forget them.
-    notices = {"unit": around.variables["embeddings"].unit != 1, "withheld": section.left_out}
+    notices = {"unit": around.overview.result.unit != 1, "withheld": section.left_out}
     with blaming(around.user_templates):
         for folder, template, variables in pages:
             links.folder = from_docs(folder)
