@@ -9,6 +9,7 @@ from mkdocs.structure.pages import Page
 from conceptual_shadows.pipeline import page_cache
 from conceptual_shadows.pipeline.project_settings import current_settings
 from conceptual_shadows.pipeline.report import Report
+from conceptual_shadows.pipeline.settings import Settings
 from made_up import planted, write_vectors
 
 SECTIONS = ["concepts", "edit", "explore"]
@@ -87,6 +88,15 @@ def test_a_new_concept_leaves_the_other_work_cached(work, loop):
     report.files()
     assert set(report.run.computed) == {"concepts.drawn_own", "edit.study"}
     assert parts and parts == set(work.path.glob("cache/stages/part-*"))
+
+
+def test_only_a_preview_computes_the_explorer_of_private_vectors(work):
+    report = Report(Settings(embeddings="first.vec"), ["explore"])
+    assert b"is not published" in report.files()["report/explore/index.md"]
+    assert report.navigation()["explore"] and "explore.study" not in report.run.computed
+    assert "report/data/explore/vectors/0.bin" in report.files(preview=True)
+    off = Report(Settings(embeddings="first.vec", explore={"enabled": False}), ["explore"])
+    assert b"turned off" in off.files()["report/explore/index.md"]
 
 
 def test_a_link_that_breaks_is_warned_of_in_every_build(work, loop, caplog):

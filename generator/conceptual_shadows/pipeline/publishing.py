@@ -40,11 +40,17 @@ def private_kinds(run: Run, nodes: Iterable[Node[Any]]) -> dict[Own, str]:
     return {kind: name for kind, name in needs if not getattr(allowed, name)}
 
 
+def all_withheld(run: Run, section: Section) -> dict[str, str]:
+    """If none of this section may be published: the kinds that it rests on, with their settings."""
+    private = private_kinds(run, section.nodes())
+    return {} if set(private) <= set(section.find("pages", "PUBLIC", {})) else dict(private.items())
+
+
 def public_part(run: Run, section: Section, result: Any) -> tuple[Any, dict[str, str]]:
     """What may be published, or None; and the kinds that are left out, each with its setting."""
+    if withheld := all_withheld(run, section):
+        return None, withheld
     public, private = section.find("pages", "PUBLIC", {}), private_kinds(run, section.nodes())
-    if not set(private) <= set(public):
-        return None, dict(private.items())
     left_out: dict[str, str] = {}
     for kind in private:
         whole, result = result, run.call(public[kind], result)

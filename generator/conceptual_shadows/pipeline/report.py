@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import metadata
 from typing import Any
 
 from conceptual_shadows.errors import NotApplicableError, ShadowsError
 from conceptual_shadows.pipeline.cache import package_version
 from conceptual_shadows.pipeline.page_cache import files_of
-from conceptual_shadows.pipeline.publishing import private_kinds, public_part
+from conceptual_shadows.pipeline.publishing import all_withheld, private_kinds, public_part
 from conceptual_shadows.pipeline.sections import (
     OVERVIEW,
     SECTIONS,
@@ -45,6 +45,7 @@ class Report:
             if only or not section.asked_by or self.run.get(setting(section.asked_by))
         ]
         self._nodes = [node for section in self._sections for node in section.nodes()]
+        self._whole = cache(self._find)
 
     @cached_property
     def stamp(self) -> str:
@@ -65,12 +66,12 @@ class Report:
 
     def navigation(self) -> dict[str, str | None]:
         """Every section's title by its name, in order; None if it has nothing to show."""
-        outcomes = map(self._outcomes.__getitem__, SECTIONS)
-        return {o.name: None if o.result is None else o.title for o in outcomes}
+        outcomes = (self._outcome(section, preview=False) for section in SECTIONS)
+        return {o.name: o.title if o.private or o.result is not None else None for o in outcomes}
 
     def files(self, *, preview: bool = False) -> dict[str, bytes]:
         """By their paths from `docs/`. Only a preview holds what is withheld."""
-        outcomes = {section.name: self._cut(section, preview) for section in self._outcomes}
+        outcomes = {s.name: self._outcome(s, preview) for s in (OVERVIEW, *SECTIONS)}
         sections, templates = sections_for(self.kind), self.run.settings.templates
         around = Surroundings(
             overview=outcomes[OVERVIEW.name],
@@ -93,22 +94,14 @@ class Report:
                 whole.add(f"assets/{name}", content)
             return files_of([OVERVIEW, *sections], outcomes, self.run, around) | whole.files
 
-    @cached_property
-    def _outcomes(self) -> dict[Section, Outcome]:
-        return {section: self._outcome(section) for section in (OVERVIEW, *SECTIONS)}
-
-    def _outcome(self, section: Section) -> Outcome:
+    def _outcome(self, section: Section, preview: bool) -> Outcome:
         if section not in self._sections:
             return Outcome(section.name, section.title)
-        outcome = Outcome(section.name, section.title, version=self.run.key(section.study))
-        try:
-            return replace(outcome, result=self.run.get(section.study))
-        except NotApplicableError as error:
-            say(f"Skipping {section.name}: {error}")
-            return replace(outcome, reason=str(error))
-
-    def _cut(self, section: Section, preview: bool) -> Outcome:
-        whole = self._outcomes[section]
+        is_on = not section.switch or self.run.get(setting(section.switch))
+        if is_on and not preview and (left_out := all_withheld(self.run, section)):
+            # Only a preview would show it, so only a preview computes it.
+            return Outcome(section.name, section.title, None, None, left_out, True, repr(left_out))
+        whole = self._whole(section)
         if whole.result is None:
             return whole
         public, left_out = public_part(self.run, section, whole.result)
@@ -119,6 +112,14 @@ class Report:
             private=public is None,
             version=repr((whole.version, left_out, preview and bool(left_out))),
         )
+
+    def _find(self, section: Section) -> Outcome:
+        outcome = Outcome(section.name, section.title, version=self.run.key(section.study))
+        try:
+            return replace(outcome, result=self.run.get(section.study))
+        except NotApplicableError as error:
+            say(f"Skipping {section.name}: {error}")
+            return replace(outcome, reason=str(error))
 
 
 def _results_json(outcomes: Sequence[Outcome], about: dict[str, Any]) -> str:

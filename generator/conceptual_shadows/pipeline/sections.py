@@ -26,6 +26,7 @@ class Section:
     title: str
     folder: str | None = None  # where that differs from the name
     asked_by: str | None = None  # a setting without which it is left out, unless `--only` names it
+    switch: str | None = None  # a setting that, if false, makes its stage skip it
     only_for: Kind | None = None  # other reports neither compute it nor mention it
 
     @property
@@ -66,7 +67,7 @@ SECTIONS = (
     Section("cnn", "Text convolution", "convolution", only_for="words"),
     Section("compare", "Comparison", asked_by="compare.against"),
     Section("edit", "What would help"),
-    Section("explore", "Explore"),
+    Section("explore", "Explore", switch="explore.enabled"),
     Section("claims", "The paper's claims", only_for="words"),
 )
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -117,6 +118,7 @@ class Drawing:
     blank_narrow: Label | None
 
 
+@lru_cache(1)  # several pages show the same atlas
 def draw(study: AxesStudy, blank_text: str) -> Drawing:
     """A patch that has no room for its label is drawn like the axes outside the regions."""
     layout, names = study.layout, study.naming.names

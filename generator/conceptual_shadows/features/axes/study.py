@@ -116,7 +116,7 @@ class NeighbourScores:
     ceiling: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AxesStudy:
     layout: Layout
     scale: float

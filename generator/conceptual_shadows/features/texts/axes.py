@@ -23,7 +23,7 @@ EXAMPLES = 4
 FEWEST_AVERAGED = 20  # texts, so that none can be read back from their mean
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextAxes:
     layout: Layout
     scale: float
