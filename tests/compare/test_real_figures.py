@@ -9,7 +9,7 @@ from conceptual_shadows.features.compare.sources import side
 from conceptual_shadows.features.compare.yardsticks import Knowledge, set_exam
 from conceptual_shadows.features.edit.transform import EditSteps, fit_edit
 from conceptual_shadows.features.overview.stages import taxonomy
-from conceptual_shadows.readers.judgements import read_rated_pairs
+from conceptual_shadows.readers.pairs import read_rated_pairs
 
 
 @pytest.mark.real

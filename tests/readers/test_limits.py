@@ -20,9 +20,8 @@ from pyarrow import parquet
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import files, tables, word_lists
 from conceptual_shadows.readers.corpora import formats, read_corpus
-from conceptual_shadows.readers.judgements import read_queries
 from conceptual_shadows.readers.layout_file import load_layout
-from conceptual_shadows.readers.pairs import read_pairs
+from conceptual_shadows.readers.pairs import read_pairs, read_queries
 from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
 from conceptual_shadows.readers.text_tables import open_texts

@@ -291,6 +291,8 @@ def sentence(form, gap="\n"):
         "#begin document\n"
         + "\n".join(sentence("d 0 {n} {w} {t} * - - - Ann *" + " *" * n + " -") for n in (1, 3)),
         "word,tag,sentiment\n" + "\n".join([sentence("{w},{t},{n}")] * 2),
+        "sent,word,tag\n" + sentence("1,{w},{t}").replace("1,r", "１,r") + sentence("2,{w},{t}"),
+        "sent,word,tag\n" + "".join(sentence("NA,{w},{t}").replace("NA", n, 1) for n in "12"),
         "Wort;Art\n" + "\n".join([sentence("{w};{t}")] * 2),
         sentence("{w}|{t}|O", " ") * 2,
         "\n".join([sentence("{w}/{t}")] * 2),

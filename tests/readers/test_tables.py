@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from conceptual_shadows.errors import ShadowsError
@@ -70,6 +70,7 @@ def test_formality_ratings(shared):
     texts=st.lists(st.text('ab ,;|"\t\n', max_size=12), min_size=3, max_size=12),
     separator=st.sampled_from(",;\t|"),
 )
+@example(texts=["", "", "\t"], separator="\t")
 def test_whatever_the_csv_module_writes(tmp_path_factory, texts, separator):
     texts = [f"x{text}x" for text in texts]
     content = io.StringIO()

@@ -99,6 +99,18 @@ def test_encoding_resumes_and_survives_a_damaged_part(tiny, encoded, monkeypatch
     assert np.allclose(cs.open(tiny[0], texts=texts[::-1]).vectors, vectors[::-1], atol=1e-4)
 
 
+def test_a_cache_without_room_costs_no_vector(tiny, encoded, monkeypatch, tmp_path, capsys):
+    def full(file, **arrays):
+        file.write(b"PK")
+        raise OSError(28, "No space left")
+
+    monkeypatch.setattr(np, "savez", full)
+    vectors = cs.open(tiny[0], texts=TEXTS).vectors
+    assert np.allclose(vectors, tiny[1].encode(TEXTS, prompt_name="passage"), atol=1e-4)
+    assert "Not cached" in capsys.readouterr().err
+    assert not list(tmp_path.glob("cache/stages/encoded-*/*"))
+
+
 def test_a_models_own_code_and_pickles_are_refused(tiny, tmp_path):
     for name in ("coded", "pickled"):
         shutil.copytree(tiny[0].removeprefix("hf:"), tmp_path / name)

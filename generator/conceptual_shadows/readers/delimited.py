@@ -31,6 +31,7 @@ MAX_TITLE_ROWS = 10
 REMARKS = ("#", "// ", "```")
 SEPARATOR_LINE = re.compile(r'\A"?sep=.?"?[\t;,]*(?=\n)')  # Excel's
 UNIT = re.compile(r"[$¢£¥₠-₿%]|[(\[]\D*[)\]]|[A-Z]{3}")
+DECIMAL_COMMA = re.compile(r"[\t;|] ?-?\d+,\d+ ?($|[\t;|])|^-?\d+,\d+[\t;|]")
 INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
@@ -57,7 +58,7 @@ class Dialect:
         """Arrays of text. Those of `floats` may already be float32."""
         import pyarrow
 
-        blank = f'[ "{self.separator}]*+\n'
+        blank = rf'[\s"{self.separator}]*?\n'
         types = dict.fromkeys(columns, "string") | dict.fromkeys(floats, "float32")
 
         def parse(numbered: tuple[int, str]) -> list[Any]:
@@ -214,7 +215,9 @@ def _find_separator(path: Path, text: str) -> tuple[Dialect, list[Row]]:
             torn = sum(cell.count('"') % 2 for row in last for cell in row[:50]) if quoted else 0
             misfits = len(widths) - top - widths.count(width)
             in_prose = f"{separator} " in outside
-            rank = ((len(widths) - fitting + misfits) / len(widths), torn, texts, in_prose)
+            odd = (len(widths) - fitting + misfits) / len(widths)
+            cuts_a_number = separator == "," and bool(DECIMAL_COMMA.search(",".join(last[-1])))
+            rank = (odd, torn, cuts_a_number, texts, in_prose)
             readings.append((rank, dialect, rows))
     if readings:
         _, dialect, rows = min(readings, key=lambda reading: reading[0])
@@ -249,7 +252,8 @@ def _quotes_are_text(dialect: Dialect) -> bool:
                     if holding in line and line.strip() and not line.startswith(REMARKS):
                         yield line.split(dialect.separator)
 
-    stray = any(is_badly_quoted(cell) for row in rows('"') for cell in row if '"' in cell)
+    fitting = (row for row in rows('"') if not "".join(row[dialect.width :]).strip())
+    stray = any(is_badly_quoted(cell) for row in fitting for cell in row if '"' in cell)
     return stray and all(len(row) >= dialect.width for row in rows(""))
 
 

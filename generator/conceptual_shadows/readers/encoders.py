@@ -70,6 +70,7 @@ class Encoder:
                 if at := [place for place, key in enumerate(held) if key in waiting]:
                     vectors, cut = part["vectors"][at], part["cut"][at]
                     keep([waiting.pop(held[place]) for place in at], vectors, cut)
+        has_room = True
         for rows in self._parts(texts, list(waiting.values())):
             new = self.run([texts[row] for row in rows], query)
             keep(rows, new.vectors, new.cut)
@@ -77,7 +78,9 @@ class Encoder:
                 with staged(folder / f"{uuid.uuid4().hex}.npz") as draft, draft.open("wb") as out:
                     np.savez(out, keys=keys[rows], vectors=new.vectors, cut=new.cut)
             except ShadowsError as error:
-                say(f"Not cached: {error}")
+                if has_room:
+                    say(f"Not cached: {error}")
+                has_room = False
         with suppress(OSError):
             os.utime(folder)  # or the cache would drop what is in use, and dearest to make again
         return Encoded(*found)

@@ -19,7 +19,7 @@ from conceptual_shadows.features.texts import stages as texts
 from conceptual_shadows.features.texts.sample import Vectors
 from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
 from conceptual_shadows.readers.encoders import Encoder
-from conceptual_shadows.readers.judgements import read_queries, read_rated_pairs
+from conceptual_shadows.readers.pairs import read_queries, read_rated_pairs
 from conceptual_shadows.readers.text_tables import TextTable
 
 

@@ -5,6 +5,7 @@ columns get their roles as in any other table.
 """
 
 import csv
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from conceptual_shadows.readers.corpora.gold import (
     tag_like,
 )
 from conceptual_shadows.readers.delimited import is_badly_quoted
+from conceptual_shadows.readers.numerals import is_missing
 from conceptual_shadows.readers.roles import Choice, Column, Role, candidates, check_varied, choose
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -138,6 +140,7 @@ def _parted_by_id(lines: Iterable[Line], separator: str, column: int) -> Iterato
             gap = True
             continue
         entry = "" if text.startswith(COMMENTS) else "".join(cells[column : column + 1])
+        entry = "" if is_missing(entry) else unicodedata.normalize("NFKC", entry)
         if entry != current if entry else gap:
             yield number, ""
         current, gap = entry or current, False
