@@ -100,36 +100,39 @@ def staged(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def staged_together(files: Sequence[Path]) -> Iterator[list[Path]]:
-    """Like `staged`, for a file and those that go with it, and for one writer at a time.
-
-    The first never stands beside another writer's companions, even if this one is killed.
-    """
+def workspace(target: Path) -> Iterator[Path]:
+    """A scratch folder beside `target`, for one writer at a time. It clears what a kill left."""
     from filelock import FileLock
 
-    main, *companions = files
-    lock, scratch = main.with_name(f".{main.name}.lock"), _draft_for(main)
-    drafts = [scratch / file.name for file in files]
-    earlier = [scratch / f"{file.name}.old" for file in companions]
+    lock, scratch = target.with_name(f".{target.name}.lock"), _draft_for(target)
     try:
-        main.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(lock):
             try:
-                for abandoned in main.parent.glob(f".{glob.escape(main.name)}.????????.part"):
+                for abandoned in target.parent.glob(f".{glob.escape(target.name)}.????????.part"):
                     remove(abandoned)
-                scratch.mkdir()
-                yield drafts
-                try:
-                    _move([*companions, *drafts], [*earlier, *files])
-                except BaseException:  # undo it, or finish it
-                    _move(earlier if drafts[0].exists() else drafts[1:], companions)
-                    raise
+                scratch.mkdir(0o700)
+                yield scratch
             finally:
                 remove(scratch)
                 with suppress(OSError):  # Windows deletes it on release
                     lock.unlink()
     except OSError as error:
-        raise write_error(main, error) from error
+        raise write_error(target, error) from error
+
+
+@contextmanager
+def staged_together(files: Sequence[Path]) -> Iterator[list[Path]]:
+    """Like `staged`, for a file and its companions: it never stands beside another writer's."""
+    main, *companions = files
+    with workspace(main) as scratch:
+        yield (drafts := [scratch / file.name for file in files])
+        earlier = [scratch / f"{file.name}.old" for file in companions]
+        try:
+            _move([*companions, *drafts], [*earlier, *files])
+        except BaseException:  # undo it, or finish it
+            _move(earlier if drafts[0].exists() else drafts[1:], companions)
+            raise
 
 
 def _draft_for(target: Path) -> Path:

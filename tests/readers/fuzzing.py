@@ -7,7 +7,6 @@ import faulthandler
 import json
 import random
 import re
-import resource
 import sys
 import traceback
 import warnings
@@ -16,7 +15,11 @@ from pathlib import Path
 import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
+from conceptual_shadows.readers.pairs import read_pairs, read_queries, read_rated_pairs
+from conceptual_shadows.readers.ratings import read_ratings
+from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
 from conceptual_shadows.readers.tables import open_table
+from conceptual_shadows.readers.text_tables import open_texts
 from conceptual_shadows.readers.vectors import identify_embeddings, load_embeddings, word2vec
 from conceptual_shadows.readers.word_lists import read_words
 
@@ -62,7 +65,31 @@ def read_numbers(path):
     table.numbers(table.columns[-1])
 
 
+def read_texts(path):
+    table = open_texts(str(path))
+    rows = np.arange(sum(1 for _ in table.texts()))
+    columns = [*table.columns(rows).values(), *table.other_columns().values()]
+    assert all(len(cells) == len(rows) for cells in columns)
+    if table.vectors:
+        assert table.width and np.isfinite(table.matrix(rows)).all()
+
+
+READERS = {
+    "vectors": read_vectors,
+    "texts": read_texts,
+    "numbers": read_numbers,
+    "ratings": read_ratings,
+    "scores": lambda path: read_scored_texts(path, Columns()),
+    "queries": read_queries,
+    "rated pairs": read_rated_pairs,
+    "pairs": read_pairs,
+    "words": read_words,
+}
+
+
 def main(targets, rounds):
+    import resource
+
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
     faults = {}

@@ -30,8 +30,7 @@ def write_sample(folder, name, words, vectors):
     path = folder / name
     header = f"{len(words)} {vectors.shape[1]}\n"
     columns = [f"d{n}" for n in range(vectors.shape[1])]
-    text = header + lines(words, vectors)
-    bare = "".join("\t".join(map(str, vector)) + "\n" for vector in vectors)
+    text = header + lines(words, vectors) if name.startswith(("windows", "a.vec.", "a.zip")) else ""
     if name in ("a.npy", "fortran.npy", "a.safetensors", "savetxt.txt"):
         write(folder / "words.txt", "\n".join(words) + "\n")
     match name:
@@ -44,8 +43,9 @@ def write_sample(folder, name, words, vectors):
         case "tabs.txt":
             write(path, lines(words, vectors, "\t"))
         case "a.vec.gz" | "a.vec.bz2" | "a.vec.xz":
-            packer = {".gz": gzip, ".bz2": bz2, ".xz": lzma}[path.suffix]
-            write(path, packer.compress(text.encode()))
+            packers = {".gz": gzip, ".bz2": bz2}
+            quickly = {"compresslevel": 1} if path.suffix in packers else {"preset": 0}
+            write(path, packers.get(path.suffix, lzma).compress(text.encode(), **quickly))
         case "a.zip":
             with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
                 archive.writestr("a.vec", text)
@@ -64,7 +64,7 @@ def write_sample(folder, name, words, vectors):
         case "savetxt.txt":
             np.savetxt(path, vectors)
         case "tensor.tsv":
-            write(path, bare)
+            write(path, "".join("\t".join(map(str, vector)) + "\n" for vector in vectors))
             write(folder / "metadata.tsv", "Entry\tSeen\n" + "".join(f"{w}\t1\n" for w in words))
         case "a.csv":
             write(path, ",".join(["word", *columns]) + "\n" + lines(words, vectors, ","))

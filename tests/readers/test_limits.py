@@ -21,23 +21,13 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import files, tables, word_lists
 from conceptual_shadows.readers.corpora import formats, read_corpus
 from conceptual_shadows.readers.layout_file import load_layout
-from conceptual_shadows.readers.pairs import read_pairs, read_queries
-from conceptual_shadows.readers.ratings import read_ratings
-from conceptual_shadows.readers.scored_texts import Columns, read_scored_texts
-from conceptual_shadows.readers.text_tables import open_texts
 from conceptual_shadows.readers.vectors import load_embeddings, rows
-from conceptual_shadows.readers.word_lists import read_words
+from readers import fuzzing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
 
-READERS = {
-    "vectors": load_embeddings,
-    "texts": lambda path: sum(1 for _ in open_texts(str(path)).texts()),
-    "ratings": read_ratings,
-    "scores": lambda path: read_scored_texts(path, Columns()),
-    "queries": read_queries,
-    "pairs": read_pairs,
-    "words": read_words,
+READERS = fuzzing.READERS | {
+    "vectors": load_embeddings,  # without hashing 8 GB first
     "corpus": lambda path: list(read_corpus(path, ["NN"], None)),
     "layout": load_layout,
 }

@@ -351,10 +351,10 @@ def test_a_table_of_texts_in_batches(tmp_path, monkeypatch, kind):
 def test_flags_and_settings_answer_the_questions(shadows, save):
     values = np.random.default_rng(0).normal(size=(30, 8)).round(3)
     lines = [",".join([f"de{n}", f"en{n}", *map(str, row)]) for n, row in enumerate(values)]
-    save("a.csv", "\n".join(["de,en,r0,r1,r2,r3,r4,i0,i1,i2", *lines]))
+    with pytest.raises(ShadowsError, match='--word-column "de"'):
+        load_embeddings(save("a.csv", "\n".join(["de,en,r0,r1,r2,r3,r4,i0,i1,i2", *lines])))
     save("list.csv", "de,en\n" + "".join(f"de{n},en{n}\n" for n in range(9)))
     save("a.toml", '[embeddings]\nwords = "list.csv"\nlist_column = "en"\n')
     flags = ["--word-column", "en", "--vector-column", "r*", "-c", "a.toml", "--json"]
-    assert '--word-column "de"' in shadows("inspect", "a.csv", ok=False).stderr
     found = json.loads(shadows("inspect", "a.csv", *flags).stdout)
     assert (found["analysed_words"], found["dimensions"]) == (9, 5)

@@ -12,6 +12,7 @@ from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers.numerals import parse_numbers
 from conceptual_shadows.readers.roles import find_column
 from conceptual_shadows.readers.tables import open_table
+from conceptual_shadows.readers.text_tables import open_texts
 from conceptual_shadows.readers.word_lists import read_words
 
 
@@ -52,6 +53,16 @@ def test_parquet(tmp_path):
     path = tmp_path / "a.parquet"
     assert texts_of(path, "Text") == ["a", "", "c"]
     np.testing.assert_array_equal(numbers_of(path, 2), [1.299, np.nan, 950])
+
+
+@pytest.mark.parametrize("kind", ["binary", "string_view", "binary_view"])
+def test_texts_beside_a_column_of_an_unusual_type(tmp_path, kind):
+    import pyarrow.parquet
+
+    columns = {"text": ["a", "b"], "more": pyarrow.array(["x", None], kind)}
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+    found = open_texts(str(tmp_path / "a.parquet")).columns(np.arange(2))
+    assert found == {"more": ["x", None]}
 
 
 def test_tsv_without_header_or_quoting(save):

@@ -9,18 +9,17 @@ import os
 import re
 import shutil
 import tarfile
-import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.progress import say, step
-from conceptual_shadows.storage import cache_folder, staged, write_error
+from conceptual_shadows.storage import cache_folder, staged, workspace
 
 CHANNEL = "conda-forge"
 RETRIES = 2
@@ -240,17 +239,8 @@ async def _save(client: Any, url: str, archive: Path, advance: Callable[[float],
         download.result()
 
 
-@contextmanager
-def _workspace(folder: Path) -> Iterator[Path]:
-    """A scratch folder inside `folder`, under a lock, so that a download happens once."""
-    from filelock import FileLock
-
-    try:
+def _workspace(folder: Path) -> AbstractContextManager[Path]:
+    """So that a download into `folder` happens once."""
+    with suppress(OSError):  # the workspace says why
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(folder / ".lock"):
-            for abandoned in folder.glob(".download-*"):
-                shutil.rmtree(abandoned, ignore_errors=True)
-            with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
-                yield Path(scratch)
-    except OSError as error:
-        raise write_error(folder, error) from error
+    return workspace(folder / "download")

@@ -9,7 +9,7 @@ import re
 import shutil
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from itertools import pairwise
@@ -75,6 +75,11 @@ def as_printed(text: str) -> Sentence:
     tokens = [b for a, b in pairwise(["", *tokens]) if a != b or b not in _CLOSING]
     spaces = [a not in _OPENING and b not in _CLOSING for a, b in pairwise([*tokens, "."])]
     return Sentence(['"' if token in ("``", "''") else token for token in tokens], spaces)
+
+
+def printed_leaves(tagged: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A tree's words and tags as printed: no traces, and brackets and slashes as themselves."""
+    return [(_BRACKETS.get(w) or w.replace("\\", "") or w, t) for w, t in tagged if t != _TRACE]
 
 
 def identify_reviews(corpus: str) -> Provenance:
@@ -162,14 +167,10 @@ def _brown(root: str) -> list[Tagged]:
 
 
 def _treebank(root: str) -> list[Tagged]:
-    """The words as they were printed: no traces, and brackets and slashes as themselves."""
     from nltk.corpus.reader import BracketParseCorpusReader
 
     reader = BracketParseCorpusReader(root, r".*\.mrg", encoding="latin-1")
-    return [
-        _joined([(_BRACKETS.get(w) or w.replace("\\", ""), tag) for w, tag in s if tag != _TRACE])
-        for s in reader.tagged_sents()
-    ]
+    return [_joined(printed_leaves(sentence)) for sentence in reader.tagged_sents()]
 
 
 def _joined(sentence: list[tuple[str, str]]) -> Tagged:

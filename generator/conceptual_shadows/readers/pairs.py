@@ -72,7 +72,8 @@ def read_queries(path: Path) -> Judgements:
 def _headed(path: Path, is_header: Callable[[list[Column]], bool]) -> Table:
     """Above columns of text alone, nothing but its names tells a header from a row."""
     table = open_table(path)
-    if not table.has_header and is_header([Column(0, c.cells[0], ()) for c in table.columns]):
+    unsure = table.columns if table.dialect and not table.has_header else []
+    if is_header([Column(0, column.cells[0], ()) for column in unsure]):
         table = open_table(path, header=True)
     return table.whole()
 

@@ -91,4 +91,6 @@ def _batch_height(path: Path, group: Any, leaves: list[int]) -> int:
 def _plain_array(array: Any) -> Any:
     """A tensor column as its lists, and a categorical one as its values."""
     array = getattr(array, "storage", array)
+    if str(array.type) in ("string_view", "binary_view"):  # which few of Arrow's functions take
+        return array.cast(f"large_{array.type}".removesuffix("_view"))
     return array.dictionary_decode() if hasattr(array, "dictionary_decode") else array

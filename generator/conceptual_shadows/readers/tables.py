@@ -95,8 +95,8 @@ class Table:
 
         (array,) = self._arrays([column])
         if _stored(array.type) == "text" and (self.dialect or not column.is_numeric):
-            cells = compute.if_else(compute.equal(array, ""), None, array)
-            with suppress(ShadowsError, pyarrow.ArrowInvalid):
+            with suppress(ShadowsError, pyarrow.ArrowException):
+                cells = compute.if_else(compute.equal(array, ""), None, array)
                 if not column.is_numeric:
                     return cells.cast("timestamp[us]")
                 numbers = self.numbers(replace(column, cells=as_texts(cells)))

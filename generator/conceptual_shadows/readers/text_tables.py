@@ -13,8 +13,9 @@ import numpy as np
 
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.readers import nltk_corpora, roles
-from conceptual_shadows.readers.files import check_shape, read_text, reading, suffix_of
+from conceptual_shadows.readers.files import check_shape, parsing, read_text, reading, suffix_of
 from conceptual_shadows.readers.provenance import Own, Provenance
+from conceptual_shadows.readers.records import as_text
 from conceptual_shadows.readers.roles import Choice, Column, Role, candidates
 from conceptual_shadows.readers.tables import Table, as_texts, as_typed, open_table, table_of
 from conceptual_shadows.readers.vectors.rows import check_limits, first_not_finite
@@ -57,10 +58,11 @@ class TextTable:
             if not (column is self.text or column.is_vector or column in self.vectors):
                 name = column.name or str(column)
                 name += f" ({column.at + 1})" * (name in values)
-                cells = self.table.typed(column).take(rows)
-                if str(cells.type).startswith("timestamp[ns"):  # Python's times end at microseconds
-                    cells = cells.cast("timestamp[us]", safe=False)
-                values[name] = list(map(_plain, cells.to_pylist()))
+                with parsing(self.table.path):  # such as a date past the year 9999
+                    cells = self.table.typed(column).take(rows)
+                    if str(cells.type).startswith("timestamp[ns"):  # too fine for Python
+                        cells = cells.cast("timestamp[us]", safe=False)
+                    values[name] = list(map(_plain, cells.to_pylist()))
         return values
 
     def other_columns(self) -> dict[str, Any]:
@@ -241,4 +243,4 @@ def _plain(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int) else as_typed(str(value)) or None
+    return value if value is None or isinstance(value, int) else as_typed(as_text(value)) or None

@@ -20,6 +20,7 @@ from conceptual_shadows.readers.corpora.gold import (
     tag_like,
 )
 from conceptual_shadows.readers.files import reading
+from conceptual_shadows.readers.nltk_corpora import printed_leaves
 
 CONLLU_COLUMNS = 10
 _ID = re.compile(r"\d{1,6}([-.]\d{1,6})?")
@@ -27,8 +28,6 @@ MARKS = "/_|"
 _CHUNK = re.compile(r"\s*\[ [^][]* \]\s*")
 _LEAF = re.compile(r"\(([^\s()]+) ([^\s()]+) ?\)")
 _OPENING = re.compile(r"\s*\((?:[A-Z]+\b)?\s*(?:\([A-Z]|$)")
-BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
-TRACE = "-NONE-"
 MAX_UNPACKED_BYTES = 1 << 30  # about ten million tokens; a DocBin can only be read whole
 WRAPPED_WIDTHS = range(55, 121)
 _STOP = re.compile(r"[.!?…。！？]+")
@@ -173,12 +172,12 @@ def read_trees(lines: Iterable[Line], file: Path) -> Iterator[Annotated]:
     for number, text in lines:
         start = start if depth else number
         depth += text.count("(") - text.count(")")
-        leaves += [(tag, word) for tag, word in _LEAF.findall(text) if tag != TRACE]
+        leaves += printed_leaves((word, tag) for tag, word in _LEAF.findall(text))
         if depth < 0 or len(leaves) > MAX_BLOCK_LINES:
             break
         if leaves and not depth:
-            words = [BRACKETS.get(word) or word.replace("\\", "") or word for _, word in leaves]
-            yield Annotated(words, [True] * len(words), {"TAG": [tag for tag, _ in leaves]})
+            words, tags = zip(*leaves, strict=True)
+            yield Annotated(list(words), [True] * len(words), {"TAG": tags})
             leaves = []
     if depth:
         raise broken(

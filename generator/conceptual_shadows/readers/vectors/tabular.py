@@ -196,7 +196,6 @@ def _by_columns(table: Table, word: Column | None, values: list[Column], height:
             rows.count += len(matrix)
     if word:
         rows.words = table.texts(word)
-    rows.check_finite()
     return rows
 
 

@@ -35,24 +35,21 @@ def load(
 ) -> Embeddings:
     columns = VectorColumns(word_column, vector_column)
     with reading(path), np.errstate(all="ignore"):
-        rows, checked = _read(path, labels, columns)
+        rows = _read(path, labels, columns)
         if rows.count and not rows.words:
             rows.words = words_for(path, rows.count, labels, columns.word)
         elif labels:
             say(f"{path.name} has its own words, so {labels.name} is not used.")
-        if not checked:
-            rows.check_finite()
+        rows.check_finite()
         return rows.finish(_name(path))
 
 
 def read_rows(path: Path) -> Rows:
     """Every row as it stands, with words only if the file itself has them."""
     with reading(path), np.errstate(all="ignore"):
-        if path.is_dir():
-            return read_tabular(path, VectorColumns(), has_labels=True)
-        rows, checked = _read(path, None, VectorColumns())
-        if not checked:
-            rows.check_finite()
+        columns = VectorColumns()
+        rows = read_tabular(path, columns, True) if path.is_dir() else _read(path, None, columns)
+        rows.check_finite()
         return rows
 
 
@@ -62,28 +59,27 @@ def _name(path: Path) -> str:
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def _read(path: Path, labels: Path | None, columns: VectorColumns) -> tuple[Rows, bool]:
-    """The rows, and whether their values are known to be finite."""
+def _read(path: Path, labels: Path | None, columns: VectorColumns) -> Rows:
     outer, member = on_disk(path)
     if member and outer.suffix.lower() == ".parquet":
         path, columns = outer, VectorColumns(columns.word, member)
     if arrays.is_npz(path):
-        return arrays.read_npz(path, with_words=labels is None), False
+        return arrays.read_npz(path, with_words=labels is None)
     with open_bytes(path) as file:
         start = file.read(MAX_LINE_BYTES // 2)
         start += file.readline(MAX_LINE_BYTES)
     if start.startswith(arrays.NPY_MAGIC):
-        return arrays.read_npy(path), False
+        return arrays.read_npy(path)
     if tensors.is_safetensors(start):
-        return tensors.read_safetensors(path), False
+        return tensors.read_safetensors(path)
     if fasttext.is_fasttext(start):
-        return fasttext.read_fasttext(path), False
+        return fasttext.read_fasttext(path)
     if word2vec.is_binary(start):
-        return word2vec.read_binary(path), False
+        return word2vec.read_binary(path)
     first = opening(path)
     shape = None if is_parquet(first) or is_json(first) else word2vec.find_text_shape(start)
     is_sheet = suffix_of(path) in (".csv", ".tsv") and re.search(rb"[\t,;]", start[:200])
     is_chosen = columns.vector is not None or (columns.word is not None and not labels)
     if shape and (shape.promised is not None or not (is_sheet or is_chosen)):
-        return word2vec.read_text(path, shape), True
-    return read_tabular(path, columns, has_labels=bool(labels or files_beside(path))), True
+        return word2vec.read_text(path, shape)
+    return read_tabular(path, columns, has_labels=bool(labels or files_beside(path)))
