@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from minisom import MiniSom
 
 import conceptual_shadows as cs
-from conceptual_shadows.core.arranging import SOM_STEPS, arrange, distance_map
+from conceptual_shadows.core.arranging import arrange, distance_map
 from conceptual_shadows.core.layout import grid_shape, random_layout
 from conceptual_shadows.core.statistics import find_outliers, moments, root_mean_square
-from conceptual_shadows.features.layout.study import map_dimensions, train_winners
+from conceptual_shadows.features.layout.study import map_dimensions
 from made_up import NOISES
 
 
@@ -79,14 +78,6 @@ def test_the_distance_map_matches_a_plain_loop():
 def test_outliers_come_strongest_first_and_padding_makes_none():
     assert find_outliers(np.array([1, 2.0, 1, 5, 1, 1.9, 1])) == [3, 1]
     assert find_outliers(np.array([1, 1.1, 0, 0, 0])) == []
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_moving_only_the_winner_is_minisom_with_a_tiny_radius(seed):
-    samples = np.random.default_rng(seed).normal(size=(19, 19))
-    som = MiniSom(4, 5, 19, sigma=0.1, learning_rate=1, random_seed=seed)
-    som.train(samples, SOM_STEPS, random_order=True)
-    assert train_winners(samples, (4, 5), seed) == pytest.approx(som.get_weights().reshape(20, 19))
 
 
 def test_a_setting_selects_the_papers_recipe():

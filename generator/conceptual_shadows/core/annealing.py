@@ -4,8 +4,6 @@ import numpy as np
 
 from conceptual_shadows.core.jit import kernel
 
-CHANCES = 1 << 12
-
 
 @kernel(fastmath=True)
 def anneal(
@@ -15,7 +13,6 @@ def anneal(
     place: np.ndarray,
     offsets: np.ndarray,
     temperatures: np.ndarray,
-    slack: np.ndarray,
     moves: int,
     state: np.uint64,
 ) -> None:
@@ -23,7 +20,6 @@ def anneal(
 
     The grid is flat, with a frame. Frame and spare pixels hold the last index of `weights`, whose
     weights are zero, and never move. Each move tries a dimension beside one of its best partners.
-    `slack` holds the logarithms of even `CHANCES`: the losses, in temperatures, that may pass.
     """
     count, choices = partners.shape
     for temperature in temperatures:
@@ -43,6 +39,7 @@ def anneal(
                     gain += weights[other, old] - weights[mover, old]
                 if new != mover:
                     gain += weights[mover, new] - weights[other, new]
-            if gain > temperature * slack[np.int64(state >> np.uint64(20)) & (CHANCES - 1)]:
+            chance = (np.int64(state >> np.uint64(14)) & 262143) / 262144
+            if gain > 0 or (gain > -12 * temperature and chance < np.exp(gain / temperature)):
                 occupant[source], occupant[target] = other, mover
                 place[mover], place[other] = target, source

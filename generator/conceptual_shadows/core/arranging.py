@@ -42,7 +42,7 @@ def organise(similarity: np.ndarray, seed: int) -> Layout:
     """A SOM sees only distances, so it trains on a small factor of the similarity matrix."""
     shape = grid_shape(len(similarity))
     samples = leading_factor(similarity, SOM_FEATURES, seed)
-    return assign(samples, train_som(samples, shape, seed), shape)
+    return assign(samples, train_som(samples, shape, max(1.5, max(shape) / 3), seed), shape)
 
 
 def leading_factor(gram: np.ndarray, size: int, seed: int) -> np.ndarray:
@@ -56,13 +56,25 @@ def leading_factor(gram: np.ndarray, size: int, seed: int) -> np.ndarray:
     return (directions * np.sqrt(values)).astype(np.float64)
 
 
-def train_som(samples: np.ndarray, shape: tuple[int, int], seed: int) -> np.ndarray:
-    """The trained neurons, one row per pixel. A wide radius that shrinks orders the map."""
+def train_som(samples: np.ndarray, shape: tuple[int, int], radius: float, seed: int) -> np.ndarray:
+    """The trained neurons, one row per pixel.
+
+    A wide radius shrinks to one pixel, which orders the map. With a radius under one pixel, as in
+    the paper, each neuron jumps to a sample of its own.
+    """
     from minisom import MiniSom
 
-    radius, decay = max(1.5, max(shape) / 3), "inverse_decay_to_one"
-    som = MiniSom(*shape, samples.shape[1], radius, sigma_decay_function=decay, random_seed=seed)
-    som.random_weights_init(samples)
+    ordering = radius > 1
+    som = MiniSom(
+        *shape,
+        samples.shape[1],
+        sigma=radius,
+        learning_rate=0.5 if ordering else 1,
+        sigma_decay_function="inverse_decay_to_one" if ordering else "asymptotic_decay",
+        random_seed=seed,
+    )
+    if ordering:
+        som.random_weights_init(samples)
     som.train(samples, SOM_STEPS, random_order=True)
     return som.get_weights().reshape(-1, samples.shape[1])
 
@@ -84,7 +96,7 @@ def assign(samples: np.ndarray, neurons: np.ndarray, shape: tuple[int, int]) -> 
 
 def polish(layout: Layout, similarity: np.ndarray, seed: int) -> Layout:
     """Swap pixels by annealing. The strongest ties weigh extra, so that they end up touching."""
-    from conceptual_shadows.core.annealing import CHANCES, anneal
+    from conceptual_shadows.core.annealing import anneal
 
     count = len(similarity)
     weights = np.zeros((count + 1, count + 1), np.float32)
@@ -110,8 +122,7 @@ def polish(layout: Layout, similarity: np.ndarray, seed: int) -> Layout:
     temperatures = np.append(spread * np.geomspace(HOT, COLD, TEMPERATURES), spread * 1e-6)
     moves = min(MOVES_PER_DIMENSION * count, MAX_MOVES) // TEMPERATURES
     state = np.random.default_rng(seed).integers(1 << 63, dtype=np.uint64)
-    slack = np.log((np.arange(CHANCES, dtype=np.float32) + 0.5) / CHANCES)
-    anneal(weights, partners, occupant, place, offsets, temperatures, slack, moves, state)
+    anneal(weights, partners, occupant, place, offsets, temperatures, moves, state)
     return Layout(layout.shape, np.stack(np.divmod(place, stride), axis=1) - 1)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptual_shadows.core.arranging import (
-    SOM_STEPS,
     assign,
     best_partners,
     dimension_similarity,
@@ -15,6 +14,7 @@ from conceptual_shadows.core.arranging import (
     polish,
     random_scores,
     squared_distances,
+    train_som,
 )
 from conceptual_shadows.core.examples import Examples
 from conceptual_shadows.core.layout import Layout, grid_shape, random_layout
@@ -24,7 +24,9 @@ from conceptual_shadows.errors import ShadowsError
 
 SAMPLE_WORDS = 10_000
 NOISE_WORDS = 5000
-MAX_RECIPE_DIMENSIONS = 1024  # each step costs dimensions squared
+TINY_RADIUS = 0.1
+MAX_RECIPE_DIMENSIONS = 1024  # each step costs dimensions squared; wider models would take minutes
+MAX_UNASKED_RECIPE_DIMENSIONS = 400  # where it only adds a row to the table of scores
 GALLERY = ("elucidate", "explain", "hi", "sufficient", "enough", "garlic", "violin", "penguin")
 SCALE_QUANTILE = 0.998
 
@@ -43,35 +45,13 @@ def paper_recipe(vectors: np.ndarray, seed: int) -> PaperRecipe:
     sample = vectors[rows].astype(np.float64)
     samples = leading_factor(sample.T @ sample, min(width, len(rows)), seed)
     shape = grid_shape(width)
-    neurons = train_winners(samples, shape, seed)
+    neurons = train_som(samples, shape, TINY_RADIUS, seed)
     distances = squared_distances(samples, neurons)
     return PaperRecipe(
         layout=assign(samples, neurons, shape),
         neurons_used=len(np.unique(distances.argmin(axis=1))),
         quantisation_error=float(np.sqrt(distances.min(axis=1).clip(0)).mean()),
     )
-
-
-def train_winners(samples: np.ndarray, shape: tuple[int, int], seed: int) -> np.ndarray:
-    """The neurons of a SOM whose radius is tiny, as in the paper, so that only the winner moves.
-
-    MiniSom's own steps give the same, but rewrite every neuron each time.
-    """
-    from minisom import MiniSom
-
-    class Winners(MiniSom):
-        def winner(self, sample: np.ndarray) -> np.intp:
-            return np.argmin(lengths - 2 * (neurons @ sample))
-
-        def update(self, sample: np.ndarray, winner: int, step: int, steps: int) -> None:
-            neurons[winner] += (sample - neurons[winner]) / (1 + 2 * step / steps)
-            lengths[winner] = neurons[winner] @ neurons[winner]
-
-    som = Winners(*shape, samples.shape[1], random_seed=seed)
-    neurons = som.get_weights().reshape(-1, samples.shape[1])
-    lengths = np.square(neurons).sum(axis=1)
-    som.train(samples, SOM_STEPS, random_order=True)
-    return neurons
 
 
 @dataclass(frozen=True)
@@ -117,7 +97,8 @@ def map_dimensions(
     summary = moments(vectors)
     similarity = dimension_similarity(summary)
     width = len(similarity)
-    recipe = paper_recipe(vectors, seed) if width <= MAX_RECIPE_DIMENSIONS else None
+    widest = MAX_RECIPE_DIMENSIONS if method == "paper" else MAX_UNASKED_RECIPE_DIMENSIONS
+    recipe = paper_recipe(vectors, seed) if width <= widest else None
     if method == "paper" and recipe is None and saved is None:
         raise ShadowsError(
             f"The paper's recipe handles up to {MAX_RECIPE_DIMENSIONS:,} dimensions, and these "
