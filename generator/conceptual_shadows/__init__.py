@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     from conceptual_shadows.features.convolution.api import load_cnn, train_cnn
     from conceptual_shadows.features.mistakes.api import explain
     from conceptual_shadows.features.pos.occlusion import occlude
+    from conceptual_shadows.opening import open
     from conceptual_shadows.readers.layout_file import load_layout
     from conceptual_shadows.readers.taggers import load_tagger
     from conceptual_shadows.readers.vectors import load_embeddings
     from conceptual_shadows.render.picture import shadow
-    from conceptual_shadows.space import Space, open
+    from conceptual_shadows.space import Space
 
 _HOMES = {
     "Embeddings": "core.embeddings",
@@ -34,7 +35,7 @@ _HOMES = {
     "load_embeddings": "readers.vectors",
     "load_layout": "readers.layout_file",
     "load_tagger": "readers.taggers",
-    "open": "space",
+    "open": "opening",
     "occlude": "features.pos.occlusion",
     "shadow": "render.picture",
     "train_cnn": "features.convolution.api",

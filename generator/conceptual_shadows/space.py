@@ -1,8 +1,7 @@
 """The user's handle on one embedding. Commands, pages and notebooks all read the same stages."""
 
 import os
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,40 +11,31 @@ import numpy as np
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.embeddings import Embeddings
 from conceptual_shadows.core.items import Items
-from conceptual_shadows.core.statistics import as_matrix
 from conceptual_shadows.core.taxonomy import is_class_name
 from conceptual_shadows.core.texts import excerpt
 from conceptual_shadows.core.units import times
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes import stages as axes
-from conceptual_shadows.features.axes.api import atlas_of
 from conceptual_shadows.features.layout.stages import raw_basis
 from conceptual_shadows.features.overview import stages as overview
 from conceptual_shadows.features.search import stages as search
 from conceptual_shadows.features.search.index import Neighbour, Query
-from conceptual_shadows.features.search.why import Why, explain_match
 from conceptual_shadows.features.texts import stages as text_stages
-from conceptual_shadows.pipeline.project import Project
-from conceptual_shadows.pipeline.project_settings import choose
 from conceptual_shadows.pipeline.sections import kind_of
-from conceptual_shadows.pipeline.settings import Settings, parse_settings
+from conceptual_shadows.pipeline.settings import Settings
 from conceptual_shadows.pipeline.stages import Node, Run
-from conceptual_shadows.readers.provenance import Provenance
-from conceptual_shadows.readers.roles import Choice
 from conceptual_shadows.readers.tables import as_typed
-from conceptual_shadows.readers.text_tables import identify_table, texts_in_memory
-from conceptual_shadows.readers.vectors.tabular import WORDS
-from conceptual_shadows.render.atlas_picture import AtlasPicture
 from conceptual_shadows.render.display import Records
 from conceptual_shadows.render.picture import Shadows, Sheet, shadows_in
-from conceptual_shadows.storage import digest
 
 if TYPE_CHECKING:
     from conceptual_shadows.features.compare.api import Compared
     from conceptual_shadows.features.edit.api import Edited
+    from conceptual_shadows.features.search.why import Why
+    from conceptual_shadows.opening import Source
+    from conceptual_shadows.render.atlas_picture import AtlasPicture
 
 T = TypeVar("T")
-Source = str | os.PathLike[str] | Embeddings | np.ndarray
 
 
 class Space:
@@ -92,8 +82,10 @@ class Space:
         found = self._query(query, lambda text: index.row(text) is not None)
         return Records(index.nearest(found, top, any_case=not self._of_texts))
 
-    def why(self, first: str, second: str) -> Why:
+    def why(self, first: str, second: str) -> "Why":
         """Their cosine, split among the axes; and with an encoder, the words responsible."""
+        from conceptual_shadows.features.search.why import explain_match
+
         a, b = map(self._query, (first, second))
         encode = self._encode if self._of_texts and self.get(text_stages.encoder) else None
         return explain_match(a, b, self.get(axes.axes_basis), encode)
@@ -137,8 +129,10 @@ class Space:
             raise ShadowsError('Name what to show, as in show("garlic", "violin") or show(*words).')
         return Sheet(self.shadows(*names))
 
-    def atlas(self) -> AtlasPicture:
+    def atlas(self) -> "AtlasPicture":
         """The map of the readable axes."""
+        from conceptual_shadows.features.axes.api import atlas_of
+
         return atlas_of(self.get(axes.study))
 
     def report(self, folder: str | os.PathLike[str], only: Sequence[str] | None = None) -> Path:
@@ -151,20 +145,9 @@ class Space:
         """How alike the two are on the items that both have, what moved, and which is better."""
         from conceptual_shadows.features.compare.api import Compared
         from conceptual_shadows.features.compare.stages import compare_with, contender
-        from conceptual_shadows.features.edit.api import Edited
+        from conceptual_shadows.opening import rival_of
 
-        seed = self.settings.seed
-        if isinstance(other, Edited):
-            labels, texts = (None, other.labels) if self._of_texts else (other.labels, None)
-            other = open(other.vectors, labels, texts=texts, seed=seed)
-        elif self._of_texts and isinstance(other, str | os.PathLike):  # for these same texts
-            nodes: list[Node[Any]] = [text_stages.table, text_stages.texts_identity]
-            same = {node: self.get(node) for node in nodes}
-            chosen = self.settings.texts.model_dump(exclude={"prompt", "query_prompt"})
-            other = space_of(other, {"texts": chosen, "seed": seed}, "compare", same)
-        elif not isinstance(other, Space):
-            other = open(other, seed=seed)
-        return Compared(**vars(self.run.call(compare_with, other.get(contender))))
+        return Compared(**vars(self.run.call(compare_with, rival_of(self, other).get(contender))))
 
     def edit(self, **steps: Any) -> "Edited":
         """The options of `shadows edit`: zero, center, remove_top, erase, keep and quantize."""
@@ -198,106 +181,3 @@ class Space:
             found = self._query(word)
             return found.label, Embeddings(table.name, [found.label], found.vector[None])
         return table.words[position], table
-
-
-def open(
-    source: Any = None,
-    labels: Iterable[str] | None = None,
-    *,
-    texts: Any = None,
-    text_column: Choice = None,
-    vector_column: Choice = None,
-    seed: int = 0,
-) -> Space:
-    """Open a SPEC, an `Embeddings`, a project, a data frame, or a matrix with its `labels`.
-
-    `texts` is a file, a list or a data frame. With it, `source` is an encoder or a matrix.
-    """
-    if hasattr(source, "columns") and texts is None and labels is None:
-        source, labels, texts = _read_frame(source, text_column, vector_column)
-    if texts is not None:
-        if labels is not None:
-            raise ShadowsError("Give `labels` for words or `texts` for texts, but not both.")
-        return _open_texts(source, texts, text_column, vector_column, seed)
-    if isinstance(source, str | os.PathLike) and Path(source, "mkdocs.yml").is_file():
-        return Space(choose(Project.locate(Path(source))).settings)
-    if labels is not None or not isinstance(source, str | os.PathLike | Embeddings | None):
-        source = _table_of(source, labels)
-    return space_of(source, {"seed": seed}, "open")
-
-
-def _read_frame(frame: Any, text: Choice, vector: Choice) -> tuple[Any, Any, Any]:
-    """A matrix and its words, where the index or a column says so; else texts."""
-    if hasattr(frame, "index") and all(kind.kind in "fiu" for kind in frame.dtypes):
-        return frame.to_numpy(), frame.index, None
-    if text is None and any(re.fullmatch("(?i)word|token|lemma", str(c)) for c in frame.columns):
-        table = texts_in_memory("the data frame", frame, vector=vector, role=WORDS)
-        if table.vectors:
-            return table.matrix(np.arange(len(frame))), list(table.texts()), None
-    return None, None, frame
-
-
-def _open_texts(source: Any, texts: Any, text: Choice, vector: Choice, seed: int) -> Space:
-    is_spec = isinstance(source, str | os.PathLike | None)
-    given: dict[Node[Any], Any] = {}
-    if isinstance(texts, str | os.PathLike):
-        if not is_spec:
-            raise ShadowsError("With a matrix, `texts` must be a list or a data frame, not a file.")
-        file = os.fspath(texts)
-    else:
-        names = texts if isinstance(texts, Mapping) else getattr(texts, "columns", None)
-        columns = {"text": list(texts)} if names is None else {name: texts[name] for name in names}
-        if not is_spec:
-            matrix, count = as_matrix(source), len(next(iter(columns.values()), ()))
-            if len(matrix) != count:
-                raise ShadowsError(
-                    f"The matrix has {len(matrix):,} rows, and there are {count:,} texts. Give one "
-                    "row for each text."
-                )
-            columns[vector := "the matrix"] = matrix
-        table, file = texts_in_memory("your texts", columns, text, vector), "in_memory"
-        given = {text_stages.table: table, text_stages.texts_identity: identify_table(table)}
-    chosen = {"file": file, "text_column": text, "vector_column": vector}
-    return space_of(source if is_spec else None, {"texts": chosen, "seed": seed}, "open", given)
-
-
-def space_of(
-    embeddings: Source | None,
-    settings: Mapping[str, Any],
-    caller: str,
-    given: Mapping[Node[Any], Any] | None = None,
-) -> Space:
-    """For a function that takes an embedding by its SPEC or in memory, with some settings."""
-    given = dict(given or {})
-    if isinstance(embeddings, Embeddings):
-        identity = Provenance(
-            "embeddings", embeddings.name, None, _hash(embeddings), ("embedding",)
-        )
-        given |= {
-            overview.embeddings: embeddings.for_analysis(),
-            overview.embeddings_identity: identity,
-        }
-    elif isinstance(embeddings, str | os.PathLike):
-        settings = {**settings, "embeddings": os.fspath(embeddings)}
-    elif embeddings is not None:
-        raise ShadowsError("`embeddings` must be a name, a path, or what `load_embeddings` gives.")
-    return Space(parse_settings(dict(settings), Path.cwd(), caller), given)
-
-
-def _table_of(vectors: object, labels: Iterable[str] | None) -> Embeddings:
-    if isinstance(vectors, str | os.PathLike | Embeddings | None):
-        raise ShadowsError(
-            "`labels` go with a matrix. For a file, use load_embeddings(spec, labels)."
-        )
-    matrix, names = as_matrix(vectors), [str(label) for label in (() if labels is None else labels)]
-    if not len(matrix) == len(names) == len(set(names)):
-        raise ShadowsError(
-            f"The matrix has {len(matrix):,} rows, and `labels` has {len(names):,} entries, of "
-            f"which {len(set(names)):,} differ. Give each row a label of its own."
-        )
-    return Embeddings("the matrix", names, matrix)
-
-
-def _hash(table: Embeddings) -> str:
-    arrays = (np.ascontiguousarray(a).data for a in (table.table, table.rows) if a is not None)
-    return digest(repr((table, table.table.shape)), "\0".join(table.words), *arrays)

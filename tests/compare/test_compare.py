@@ -18,9 +18,9 @@ from conceptual_shadows.features.compare.directions import THEMES
 from conceptual_shadows.features.compare.matching import Side
 from conceptual_shadows.features.compare.yardsticks import Knowledge, set_exam
 from conceptual_shadows.features.concepts.membership import Definition
+from conceptual_shadows.opening import space_of
 from conceptual_shadows.pipeline.settings_file import overlay
 from conceptual_shadows.readers.pairs import read_queries, read_rated_pairs
-from conceptual_shadows.space import space_of
 from made_up import vocabulary_of, write_vectors
 from made_up_texts import BOTH, tickets
 from made_up_texts import rendered as rendered_texts

@@ -7,7 +7,7 @@ import pytest
 
 from conceptual_shadows.core.neighbours import unit_rows
 from conceptual_shadows.errors import ShadowsError
-from conceptual_shadows.space import space_of
+from conceptual_shadows.opening import space_of
 from made_up_topics import rendered, topical
 
 TABLE = topical(filler=400)

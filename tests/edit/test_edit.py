@@ -17,7 +17,8 @@ from conceptual_shadows.features.edit import files
 from conceptual_shadows.features.edit.stages import study
 from conceptual_shadows.features.edit.study import check_erasure
 from conceptual_shadows.features.edit.transform import EditSteps, fit_edit
-from conceptual_shadows.space import Space, space_of
+from conceptual_shadows.opening import space_of
+from conceptual_shadows.space import Space
 from made_up import planted, write_vectors
 from made_up_texts import settings_for, tickets
 from made_up_topics import SIZE, TOPICS, topical

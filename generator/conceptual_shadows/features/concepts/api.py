@@ -9,8 +9,8 @@ from conceptual_shadows.core.statistics import colour_scale
 from conceptual_shadows.errors import ShadowsError
 from conceptual_shadows.features.axes.stages import bases
 from conceptual_shadows.features.concepts.stages import define, draw_concept
+from conceptual_shadows.opening import space_of
 from conceptual_shadows.render.picture import Shadows, shadows_in
-from conceptual_shadows.space import space_of
 
 Concept = str | Iterable[str] | Iterable[Sequence[str]] | Mapping[str, float]
 

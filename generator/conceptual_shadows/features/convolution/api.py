@@ -25,10 +25,11 @@ from conceptual_shadows.features.convolution.training import (
 )
 from conceptual_shadows.features.convolution.transfer import export_size, transfer
 from conceptual_shadows.features.overview import stages as overview
+from conceptual_shadows.opening import space_of
 from conceptual_shadows.pipeline.stages import Node
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.readers.scored_texts import scored_lists
-from conceptual_shadows.space import Space, space_of
+from conceptual_shadows.space import Space
 from conceptual_shadows.storage import digest
 
 

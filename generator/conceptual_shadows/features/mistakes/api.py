@@ -11,8 +11,8 @@ from conceptual_shadows.features.mistakes.explanation import Explanation, explai
 from conceptual_shadows.features.mistakes.stages import explain_token
 from conceptual_shadows.features.mistakes.worked import RANDOM_SETS
 from conceptual_shadows.features.overview.stages import tagger
+from conceptual_shadows.opening import space_of
 from conceptual_shadows.readers.taggers import Tagger
-from conceptual_shadows.space import space_of
 
 
 def explain(
