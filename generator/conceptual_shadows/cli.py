@@ -1,9 +1,11 @@
 """The `shadows` command. It imports nothing heavy until a command runs."""
 
+import atexit
 import errno
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from pathlib import Path
@@ -37,6 +39,8 @@ def _prune_cache() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports and models make millions of objects, and little garbage
+    atexit.register(gc.freeze)  # nor need they be searched for garbage at the end
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every package's metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a C locale cannot print every word
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away

@@ -64,5 +64,5 @@ def from_places(shape: tuple[int, int], places: np.ndarray) -> Layout:
     return Layout(shape, np.stack(np.divmod(places, shape[1]), axis=1).astype(np.int64))
 
 
-def random_layout(count: int, rng: np.random.Generator) -> Layout:
+def random_layout(count: int, rng: "np.random.Generator") -> Layout:
     return from_places(grid_shape(count), rng.permutation(count))

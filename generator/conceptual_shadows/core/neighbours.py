@@ -134,7 +134,7 @@ def coherence(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def random_coherence(
-    vectors: np.ndarray, size: int, groups: int, rng: np.random.Generator
+    vectors: np.ndarray, size: int, groups: int, rng: "np.random.Generator"
 ) -> np.ndarray:
     """The control for `coherence`: that of groups of `size` rows drawn at random."""
     drawn = [rng.choice(len(vectors), size, replace=False) for _ in range(groups)]

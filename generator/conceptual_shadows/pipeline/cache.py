@@ -26,7 +26,7 @@ SMALL_BYTES = 1 << 16  # a result has hundreds of such arrays, so they share one
 MAPPED_BYTES = 1 << 26  # larger arrays are mapped, so a lookup does not read them whole
 PLAIN = (str, int, float, bool, type(None))
 PACKAGE = Path(__file__).parents[1]
-IMPORT = re.compile(r"^\s*from (conceptual_shadows[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+IMPORT = re.compile(r"from (conceptual_shadows[\w.]*) import (\([^)]*\)|.*)")
 # Those that shape results. One that is installed or upgraded makes every stage run again.
 LIBRARIES = (
     "numpy scipy scikit-learn numba minisom spacy thinc nltk pyarrow conllu gensim torch "
@@ -150,7 +150,9 @@ def code_version(module: str) -> str:
 @cache
 def library_versions() -> list[str]:
     found = (next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES.split())
-    return [library.version if library else "" for library in found]
+    # Asking for `version` would parse each library's whole description.
+    texts = (one and (one.read_text("METADATA") or one.read_text("PKG-INFO")) for one in found)
+    return [(text or "").partition("\nVersion: ")[2].partition("\n")[0] for text in texts]
 
 
 def imported_modules(module: str) -> set[str]:

@@ -1,6 +1,5 @@
 """Where models and corpora are: what the user has installed, or else one download, cached."""
 
-import asyncio
 import errno
 import hashlib
 import importlib.util
@@ -13,7 +12,6 @@ import time
 import zipfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -168,6 +166,9 @@ def _corpora_from_conda(wanted: str, scratch: Path) -> None:
 
 def _from_conda(package: str, versions: str, folder: Path, by_hand: str) -> Path:
     """Save the newest archive that matches in `folder`. `by_hand` tells how to do without."""
+    import asyncio
+    from multiprocessing.pool import ThreadPool
+
     try:
         with ThreadPool(1) as thread:  # a notebook's own thread already runs an event loop
             return thread.apply(asyncio.run, [_fetch(package, versions, folder, by_hand)])
@@ -189,6 +190,8 @@ def _from_conda(package: str, versions: str, folder: Path, by_hand: str) -> Path
 
 
 async def _fetch(package: str, versions: str, folder: Path, by_hand: str) -> Path:
+    import asyncio
+
     from rattler import Client, Gateway
     from rattler.networking import RetryMiddleware
 
@@ -224,6 +227,8 @@ async def _fetch(package: str, versions: str, folder: Path, by_hand: str) -> Pat
 
 async def _save(client: Any, url: str, archive: Path, advance: Callable[[float], None]) -> None:
     """Raises `TimeoutError` once the file stops growing."""
+    import asyncio
+
     from rattler.package_streaming import download_to_writer
 
     with archive.open("wb") as file:

@@ -61,7 +61,7 @@ def find_topics(fit: Fit, vectors: np.ndarray, seed: int) -> Topics:
 
 
 def _beside_shuffles(
-    fit: Fit, centred: np.ndarray, core: int, rng: np.random.Generator
+    fit: Fit, centred: np.ndarray, core: int, rng: "np.random.Generator"
 ) -> tuple[np.ndarray, float]:
     """Each axis's likeness, and the control's highest.
 
