@@ -87,7 +87,7 @@ def test_a_taggers_pixel_opens_the_tags_that_it_favours(page, site):
 
 
 @pytest.mark.parametrize(
-    ("query", "title"), [("dimension 179", "Dimension 179"), ("Axis  15", r"Axis 15\b")]
+    ("query", "title"), [("dimension 179", "Dimension 179"), ("Axis  15", r"Axis 15(?!\d)")]
 )
 def test_a_search_leads_to_a_pixel_whose_words_are_on_the_first_screen(open_page, query, title):
     page = open_page(search=True, **(PHONE if "179" in query else {}))
