@@ -36,5 +36,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet "torch==2.13.0; sys_platform == 'linux'" -e ".[dev]"
+	$(BIN)/python -m pip install --quiet "torch==2.13.0; sys_platform == 'linux' and python_version < '3.15'" -e ".[dev]"
 	touch $@ .venv/installed
