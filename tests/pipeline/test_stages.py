@@ -71,6 +71,16 @@ def test_a_cache_that_cannot_be_written_only_costs_time(vectors, cache, capsys):
     assert "Not cached" in capsys.readouterr().err
 
 
+def test_runs_that_share_a_memory_reuse_a_result_until_its_key_changes(vectors):
+    memory = {}
+    first, again, other = (
+        Run(Settings(embeddings=str(vectors), seed=seed), memory=memory).get(dimensions.study)
+        for seed in (0, 0, 1)
+    )
+    assert first is again and other is not first
+    assert memory[dimensions.study][1] is other
+
+
 def test_a_skip_is_cached_with_its_reason():
     @stage()
     def unsuitable(seed=setting("seed")):

@@ -18,6 +18,7 @@ from conceptual_shadows.pipeline.project import Project
 from conceptual_shadows.pipeline.project_settings import Choice, choose, save
 from conceptual_shadows.pipeline.report import Report
 from conceptual_shadows.pipeline.sections import SECTIONS, select
+from conceptual_shadows.pipeline.stages import Memory
 from conceptual_shadows.progress import say
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.render.environment import project_files
@@ -58,12 +59,12 @@ def build(
     return project
 
 
-def refresh(project: Project) -> Update:
+def refresh(project: Project, memory: Memory | None = None) -> Update:
     """Update a project's report, with the sections that it was last built with."""
     project.check_ours()
     with project.locked():
         choice = choose(project)
-        update = _update(project, choice)
+        update = _update(project, choice, memory)
         save(project, choice)
     stage_cache.prune()
     return update
@@ -79,10 +80,10 @@ def withheld_notice(project: Project, report: Report, serve: str) -> str | None:
     )
 
 
-def _update(project: Project, choice: Choice) -> Update:
+def _update(project: Project, choice: Choice, memory: Memory | None = None) -> Update:
     if choice.note:
         say(choice.note)
-    report = Report(choice.settings, choice.only)
+    report = Report(choice.settings, choice.only, memory)
     say("Inputs: " + "; ".join(map(_describe, report.inputs)))
     # A folder's hash leaves out the folders that are linked into it.
     folders = folders_in(choice.settings.templates) if choice.settings.templates else []

@@ -18,7 +18,7 @@ from conceptual_shadows.pipeline.sections import (
     sections_for,
     select,
 )
-from conceptual_shadows.pipeline.stages import Run, setting
+from conceptual_shadows.pipeline.stages import Memory, Run, setting
 from conceptual_shadows.progress import say, step
 from conceptual_shadows.readers.provenance import Provenance
 from conceptual_shadows.render.colours import palette_bytes
@@ -35,10 +35,12 @@ NOUNS = {"words": "word", "texts": "text"}  # what templates call an item
 class Report:
     """`stamp`, `inputs` and `withheld` load no model; the rest computes what is not cached."""
 
-    def __init__(self, settings: Any, only: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, settings: Any, only: Sequence[str] | None = None, memory: Memory | None = None
+    ) -> None:
         if settings.templates and not settings.templates.is_dir():
             raise ShadowsError(f"{settings.templates}: no such folder. Correct `templates`.")
-        self.run, self.kind = Run(settings), kind_of(settings)
+        self.run, self.kind = Run(settings, memory=memory), kind_of(settings)
         self._sections = [
             section
             for section in (OVERVIEW, *select(only, self.kind))

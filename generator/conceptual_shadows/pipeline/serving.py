@@ -25,10 +25,11 @@ from conceptual_shadows.pipeline.build import Update, refresh
 from conceptual_shadows.pipeline.owned import folders_in
 from conceptual_shadows.pipeline.project import Project
 from conceptual_shadows.pipeline.project_settings import named_files
+from conceptual_shadows.pipeline.stages import Memory
 from conceptual_shadows.progress import say
 from conceptual_shadows.render.environment import default_templates
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.15
 BANNER = (
     '<div id="shadows-mistake" role="alert" style="position:fixed;inset:auto 0 0;z-index:99;'
     "max-height:40vh;overflow:auto;padding:1em 1.5em;background:#b71c1c;color:#fff;"
@@ -60,6 +61,7 @@ class Server:
         self._project, self._site = project, Path(config.site_dir)
         self._address, self._is_local = config.site_url, is_loopback(config.dev_addr.host)
         self._preview: dict[str, bytes] = {}
+        self._memory: Memory = {}
         self._stamp: str | None = None
         self._withheld: list[str] = []
         self._mistake: str | None = None
@@ -81,7 +83,7 @@ class Server:
                 self._watched[self._docs] = _state(self._docs)
 
     def _refresh(self) -> Update:
-        update = refresh(self._project)
+        update = refresh(self._project, self._memory)
         if update.stamp != self._stamp:
             wanted = self._is_local and update.report.withheld
             self._preview = update.report.files(preview=True) if wanted else {}

@@ -58,6 +58,9 @@ class Node(Generic[T]):
         return set().union(*(need.modules() for need in self.needs.values()))
 
 
+Memory = dict[Node[Any], tuple[str, Any, list[Provenance]]]  # key, result and corpora
+
+
 @dataclass(frozen=True)
 class Skipped:
     """Stands in for the result of a stage that does not suit its inputs."""
@@ -69,10 +72,16 @@ class Run:
     """Evaluates nodes for one set of settings, each at most once.
 
     `given` holds values that are in memory already. Give an input together with its probe.
+    Runs that share a `memory` keep each stage's last result in it, and need not load it again.
     """
 
-    def __init__(self, settings: Any, given: Mapping[Node[Any], Any] | None = None) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        settings: Any,
+        given: Mapping[Node[Any], Any] | None = None,
+        memory: Memory | None = None,
+    ) -> None:
+        self.settings, self.memory = settings, memory
         self.computed: list[str] = []
         self._keys: dict[Node[Any], str] = {}
         self._given = given or {}
@@ -185,10 +194,13 @@ def shown(section: str | None = None) -> Any:
 
 
 def stage(
-    title: str | None = None, *, store: bool | Callable[[Any], bool] = True
+    title: str | None = None, *, store: bool | Callable[[Any], bool] = True, keep: bool = False
 ) -> Callable[[Callable[..., T]], Node[T]]:
-    """Make a stage. A value that is not stored, such as a loaded model, lasts for one run only."""
-    return lambda function: _Stage(function, title, store)
+    """Make a stage. A value that is not stored, such as a loaded model, lasts for one run only.
+
+    With `keep`, a server holds it for the next run all the same.
+    """
+    return lambda function: _Stage(function, title, store, keep or store is True)
 
 
 def probe(function: Callable[..., T]) -> Node[T]:
@@ -210,9 +222,13 @@ class Shown(Node[Any]):
 
 class _Stage(Node[T]):
     def __init__(
-        self, function: Callable[..., T], title: str | None, store: bool | Callable[[T], bool]
+        self,
+        function: Callable[..., T],
+        title: str | None,
+        store: bool | Callable[[T], bool],
+        keep: bool = False,
     ) -> None:
-        self.function, self.title, self.store = function, title, store
+        self.function, self.title, self.store, self.keep = function, title, store, keep
         feature = function.__module__.removesuffix(".stages").rpartition(".")[2]
         self.name, self.needs = f"{feature}.{function.__name__}", needs_of(function)
 
@@ -224,6 +240,17 @@ class _Stage(Node[T]):
         return super().modules() | {self.function.__module__}
 
     def compute(self, run: Run) -> T:
+        if run.memory is None or not self.keep:
+            return self._load_or_call(run)
+        key, value, corpora = run.memory.pop(self, ("", None, []))
+        if key != run.key(self):
+            value, corpora = None, run.corpora  # frees the old result first
+            value = self._load_or_call(run)
+        run.credit(corpora)
+        run.memory[self] = run.key(self), value, corpora
+        return cast(T, value)
+
+    def _load_or_call(self, run: Run) -> T:
         if not self.store:
             return self._call(run)
         try:

@@ -102,7 +102,7 @@ def tagger_identity(spec: str = setting("tagger.source")) -> Provenance:
     return identify_tagger(spec).given_as(spec, "tagger")
 
 
-@stage("Loading the tagger", store=False)
+@stage("Loading the tagger", store=False, keep=True)
 def tagger(
     spec: str = setting("tagger.source"),
     component: str | None = setting("tagger.component"),
