@@ -110,11 +110,21 @@ def test_a_huge_file(tmp_path, reader, start, message):
 )
 def test_a_compressed_bomb(tmp_path, monkeypatch, reader, start, unit, packer, message):
     monkeypatch.setattr(rows, "MAX_WORDS", 100_000)
-    monkeypatch.setattr(files, "MAX_ROWS", 1_000_000)
+    monkeypatch.setattr(files, "MAX_ROWS", 1_000_000 if "rows" in message else 10**12)
     monkeypatch.setattr(tables, "MAX_CELLS", 500_000)
     monkeypatch.setattr(word_lists, "MAX_BYTES", 1 << 20)
     with refused(message):
         READERS[reader](bomb(tmp_path / "a.txt", start, unit, packer))
+
+
+def test_too_many_rows_are_refused_long_before_they_are_all_parsed(save, monkeypatch):
+    monkeypatch.setattr(files, "MAX_ROWS", 100_000)
+    with files.open_lines(save("a.jsonl", b'{"text": "a"}\n' * 100_002)) as lines:
+        with refused("over 100,000 rows"):
+            list(lines.blocks(1000))
+        assert lines.number < 2000
+    with files.open_lines(save("b.csv", b"text\n" + b"a\n" * 100_000)) as lines:
+        assert list(lines.blocks(1000))
 
 
 def test_a_docbin_that_unpacks_to_too_much(save, monkeypatch):

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import math
 import os
 import re
 import zipfile
@@ -15,6 +16,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypeVar
 
@@ -199,9 +202,19 @@ class Lines:
                 "row on a line of its own."
             )
         text += end if (end or text or "\n").endswith("\n") else end + "\n"
-        self.number += text.count("\n")
+        first, self.number = self.number, self.number + text.count("\n")
         check_shape(self.path, self.number - 2)  # a header is no row
+        if first <= MAX_ROWS // 100 < self.number:
+            self._count_ahead(len(text) / (self.number - first))
         return text
+
+    def _count_ahead(self, line_length: float) -> None:
+        """Counting lines is far quicker than parsing them, so too many are refused early."""
+        if (unpacked_size(self.path) or math.inf) > line_length * MAX_ROWS / 2:
+            with open_bytes(self.path) as file:
+                blocks = iter(partial(file.read, 1 << 22), b"")
+                for lines in accumulate(block.count(b"\n") for block in blocks):
+                    check_shape(self.path, lines - 1)
 
     def blocks(self, size: int) -> Iterator[tuple[int, str]]:
         """Each with the number of its first line."""
