@@ -1,8 +1,11 @@
-"""Each command and public function in a fresh process, on a small input, a usual one and ten
-times that. Times include starting Python and loading the input; only Numba's code is cached.
+"""Each command and public function in a fresh process, on a small input and a large one.
+
+Times include starting Python and loading the input; only Numba's code is cached. Name sizes to
+time those instead, as in `bench_sizes.py 50000`.
 """
 
 import csv
+import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -12,16 +15,22 @@ import numpy as np
 
 from conceptual_shadows.readers.downloads import corpus_folder
 from conceptual_shadows.readers.nltk_corpora import read_brown
-from harness import Usage, cold_cache, process
-from made_up_inputs import english_words, write_matrix
+from harness import Usage, cold_cache, hide_torch, process
+from made_up_inputs import english_words, write_matrix, write_tickets
 
-# Words of 300 dimensions. There are a tenth as many scored texts, and as many tagger vectors.
-SIZES = (5_000, 50_000, 500_000)
+# Words of 300 dimensions. There are as many tagger vectors, half as many texts of 384 dimensions,
+# and a tenth as many scored texts.
+SIZES = (5_000, 200_000)
 SENTENCE = "Season the soup and serve it hot."
 GIVEN = "--embeddings", "vectors.npy", "--labels", "vectors.words.txt"
 COMMANDS = {
     "inspect": ("inspect", *GIVEN[1:]),
     "word": ("word", "food", *GIVEN),
+    "nearest": ("nearest", "food"),
+    "nearest, again": ("nearest", "king - man + woman"),
+    "why": ("why", "king", "queen"),
+    "compare": ("compare", "vectors.npy", "other.npy"),
+    "edit": ("edit", "vectors.npy", "--remove-top", "3", "--out", "mended.npz"),
     "explain": ("explain", SENTENCE, "--token", "Season", "--expect", "VB"),
     "cnn score": ("cnn", "score", SENTENCE),
     "cnn explain": ("cnn", "explain", SENTENCE),
@@ -29,6 +38,8 @@ COMMANDS = {
     "cnn save": ("cnn", "save", "model.npz"),
     "cnn export": ("cnn", "export", "export.npz"),
     "build": ("build",),
+    "build --against": ("build", "--against", "other.npy"),
+    "build --texts": ("build", "-c", "texts.toml", "--texts", "t.parquet", "--out", "texts"),
     "fetch": ("fetch",),
 }
 PRELUDE = """
@@ -49,6 +60,29 @@ FUNCTIONS = {
     "train_cnn": "cs.train_cnn('texts.csv', embeddings=table())",
     "load_cnn": "cs.load_cnn('model.npz', table()).score('good')",
 }
+# In one process, in this order, as in a notebook. The seed keeps the commands' results out.
+METHODS = {
+    "open": "space = cs.open('vectors.npy', seed=1); space.labels",
+    "axes": "space.axes",
+    "nearest": "space.nearest('food')",
+    "show": "space.show('food', 'king').save('shown.png')",
+    "atlas": "space.atlas().save('atlas.png')",
+    "why": "space.why('king', 'queen')",
+    "compare": "space.compare('other.npy')",
+    "edit": "edited = space.edit(remove_top=3); edited.evidence",
+    "edit().save": "edited.save('edited.npz')",
+    "report": "space.report('notebook', only=['layout', 'axes', 'edit'])",
+}
+NOTEBOOK = f"""
+import sys, time, conceptual_shadows as cs
+sys.path.append({str(Path(__file__).parent)!r})
+from harness import peak_megabytes
+with open("methods.txt", "w") as file:
+    for code in sys.argv[1:]:
+        started = time.perf_counter()
+        exec(code)
+        print(time.perf_counter() - started, peak_megabytes(), file=file)
+"""
 SETTINGS = """
 embeddings = {source = "vectors.npy", labels = "vectors.words.txt"}
 cnn.data = "texts.csv"
@@ -59,7 +93,10 @@ pos.corpus = "corpus.txt"
 
 def prepare(folder: Path, size: int) -> None:
     """The corpus, about `size` words, and the texts come from the part of Brown that we skip."""
-    write_matrix(folder / "vectors.npy", english_words(size), 300)
+    write_matrix(folder / "vectors.npy", words := english_words(size), 300)
+    write_matrix(folder / "other.npy", words, 200)
+    write_tickets(folder / "t.parquet", size // 2, 384)
+    (folder / "texts.toml").write_text("publish = {vectors = true, texts = true}")
     unseen = list(read_brown(corpus_folder("brown"), None))[:9000:-1]
     (folder / "corpus.txt").write_text("\n".join(islice(cycle(unseen), size // 20)))
     noise = np.random.default_rng(0).random(size // 10)
@@ -74,17 +111,22 @@ def measure_size(size: int) -> Iterator[tuple[str, Usage]]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         prepare(folder, size)
+        hide_torch(folder)
         cache = cold_cache(folder, compiled=True)
         for title, arguments in COMMANDS.items():
             yield f"shadows {title}", process("shadows", *arguments, cwd=folder, env=cache)
         for title, code in FUNCTIONS.items():
             yield f"cs.{title}", process("python", "-c", PRELUDE + code, cwd=folder, env=cache)
+        process("python", "-c", NOTEBOOK, *METHODS.values(), cwd=folder, env=cache)
+        for title, line in zip(METHODS, np.loadtxt(folder / "methods.txt"), strict=True):
+            yield f"space.{title}", Usage(*line)
 
 
 if __name__ == "__main__":
-    columns = [dict(measure_size(size)) for size in SIZES]
-    print("\n| Call | " + " | ".join(f"{size:,} words" for size in SIZES) + " |")
-    print("|---" + "|--:" * len(SIZES) + "|")
+    sizes = list(map(int, sys.argv[1:])) or SIZES
+    columns = [dict(measure_size(size)) for size in sizes]
+    print("\n| Call | " + " | ".join(f"{size:,} words" for size in sizes) + " |")
+    print("|---" + "|--:" * len(sizes) + "|")
     for call in columns[0]:
         cells = (f"{c[call].seconds:.1f} s, {c[call].megabytes:,.0f} MB" for c in columns)
         print(f"| `{call}` | {' | '.join(cells)} |")

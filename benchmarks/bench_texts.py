@@ -23,6 +23,7 @@ from conceptual_shadows.features.axes import stages as axes
 from conceptual_shadows.readers.downloads import pipeline_folder
 from conceptual_shadows.readers.encoders import DEFAULT_ENCODER, Encoder
 from harness import Figure, cold_cache, process, seconds, show, speedup
+from made_up_inputs import write_tickets
 
 CLINC = Path(__file__).parents[2] / "shared/data/clinc150.csv"
 SHAPES = ((1_000_000, 384), (100_000, 3072))
@@ -136,28 +137,6 @@ def huge() -> Iterator[Figure]:
                 usage = process("shadows", *command, "--texts", "t.parquet", cwd=folder, env=cache)
                 title, detail = f"Peak memory of `{command[0]}`, {shape}", f"{usage.seconds:.0f} s"
                 yield Figure(title, usage.megabytes, "MB", detail, at_most=allowed)
-
-
-def write_tickets(path: Path, count: int, width: int) -> str:
-    """Made-up texts on 200 topics, with a label and a vector each. Returns the last text."""
-    import pyarrow
-    from pyarrow import parquet
-
-    rng, writer = np.random.default_rng(0), None
-    words = np.array(["".join(row) for row in rng.choice(list("abdeiklmnorstu"), (5000, 6))])
-    centres = rng.standard_normal((200, width), np.float32) / 2
-    for _ in range(count // 10_000):
-        topics = rng.integers(200, size=10_000)
-        vectors = centres[topics] + rng.standard_normal((len(topics), width), np.float32)
-        chosen = np.column_stack([topics, rng.integers(200, 5000, (len(topics), 14))])
-        texts = list(map(" ".join, words[chosen].tolist()))
-        column = pyarrow.FixedSizeListArray.from_arrays(vectors.ravel(), width)
-        part = pyarrow.table({"text": texts, "label": words[topics], "embedding": column})
-        writer = writer or parquet.ParquetWriter(path, part.schema, use_dictionary=False)
-        writer.write_table(part)
-    assert writer
-    writer.close()
-    return texts[-1]
 
 
 PARTS = {"axes": named_axes, "encoding": encoding, "search": search, "huge": huge}
