@@ -24,8 +24,8 @@ from conceptual_shadows.features.convolution.tokens import UNKNOWN, Texts
 
 BATCH_SIZES = (4, 128)
 STEPS_PER_EPOCH = 64  # small data gets smaller batches, so that its epochs still learn
-# For the largest batch and for small ones, with 256 kernels on 300 dimensions.
-LEARNING_RATES = (1.4e-3, 3e-3)
+LEARNING_RATE = 1.4e-3  # for full batches and 256 kernels on 300 dimensions; scaled for others
+HIGHEST_RATE = 3e-3  # small data, which has smaller batches, must learn more from each text
 USUAL_KERNELS, USUAL_DIMENSIONS = 256, 300
 WORD_LENGTH = 7.0  # vectors are scaled to this, whatever the embedding's own units
 KERNEL_LENGTH, FIRST_WEIGHT = 0.2, 0.05
@@ -116,9 +116,7 @@ class Trainer:
         bias = np.log(mean / (1 - mean))
         self.parameters = np.concatenate([kernels.ravel(), weights, [bias]], dtype=np.float32)
         self.gradient = np.zeros_like(self.parameters)
-        rate = np.clip(
-            LEARNING_RATES[0] * np.sqrt(BATCH_SIZES[1] / self.batch_size), *LEARNING_RATES
-        )
+        rate = min(LEARNING_RATE * np.sqrt(BATCH_SIZES[1] / self.batch_size), HIGHEST_RATE)
         rate *= np.sqrt(USUAL_DIMENSIONS / max(embeddings.dimensions, 30))
         self.optimiser = Adam(rate * min(1, breadth), grad_clip=0, use_averages=False)
         self.average = self.parameters.copy()
