@@ -30,9 +30,10 @@ class Ranking:
     ranks: np.ndarray
     words: list[str]
     values: np.ndarray
+    noun: str
 
     def columns(self, score: str) -> dict[str, Any]:
-        return {"rank": self.ranks, "word": self.words, score: self.values}
+        return {"rank": self.ranks, self.noun: self.words, score: self.values}
 
 
 def full_ranking(items: Items, scores: np.ndarray, per_end: int | None = None) -> Ranking:
@@ -41,8 +42,8 @@ def full_ranking(items: Items, scores: np.ndarray, per_end: int | None = None) -
     places = np.arange(len(order))
     if per_end:
         places = places[(places < per_end) | (places >= len(order) - per_end)]
-    rows = order[places]
-    return Ranking(places + 1, [items.labels[row] for row in rows], scores[rows])
+    rows, noun = order[places], "text" if items.are_texts else "word"
+    return Ranking(places + 1, [items.labels[row] for row in rows], scores[rows], noun)
 
 
 def both_ends(items: Items, scores: np.ndarray, count: int = 10) -> Ends:
