@@ -161,7 +161,7 @@ class Space:
     def _drawn(self, label: str, vector: np.ndarray) -> Shadows:
         bases = self.get(axes.bases)
         values = {name: basis.encode(vector) for name, basis in bases.items()}
-        return shadows_in(bases, values, label, self.items.unit)
+        return shadows_in(bases, values, label, self.get(search.unit))
 
     def _class(self, name: str) -> Shadows:
         from conceptual_shadows.features.concepts.membership import Definition
