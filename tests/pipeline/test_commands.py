@@ -49,7 +49,8 @@ def test_the_default_report_keeps_its_promises(shadows, site):
     index = json.loads((site.folder / "search/search_index.json").read_bytes())
     searched = (entry["title"] + " " + entry["text"] for entry in index["docs"])
     shown = " ".join([*figures, *headings, *searched])
-    words = set(re.findall(r"[a-z]{3,}", re.sub(r"<[^>]*>", " ", shown).lower()))
+    # Compounds stay whole: "doo-wop" is harmless.
+    words = set(re.findall(r"[a-z][a-z_-]+", re.sub(r"<[^>]*>", " ", shown).lower()))
     assert not set(filter(is_explicit, words))
 
 

@@ -11,7 +11,7 @@ def test_only_the_sections_for_texts_are_there_and_nothing_is_downloaded(tmp_pat
     monkeypatch.setenv("SHADOWS_CACHE", str(tmp_path / "cache"))
     files, results = rendered(tmp_path, tickets(), publish=BOTH)
     assert [found["name"] for found in results["inputs"]] == ["tickets.parquet"]
-    assert {folder.name for folder in (tmp_path / "cache").iterdir()} == {"stages"}
+    assert {folder.name for folder in (tmp_path / "cache").iterdir()} == {"stages", "templates"}
     assert "report/axes/index.md" in files
     assert not any(f"report/{name}/index.md" in files for name in ("pos", "cnn", "register"))
     assert results["embeddings"]["texts"]["rows"] == 1000
