@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -32,10 +31,14 @@ class Project:
     """With a cache of its own, which starts with only the downloads."""
 
     def __init__(self, python: Path, folder: Path, settings: str = "") -> None:
-        self.python, self.env, self.folder = python, cold_cache(folder), folder
+        self.python, self.env = python, cold_cache(folder)
         self.root = Path(tempfile.mkdtemp(dir=folder))
         (self.root / "mine/pages").mkdir(parents=True)
-        (self.root / "shadows.toml").write_text(f'templates = "mine"\n{settings}')
+        self.settings = f'templates = "mine"\n{settings}'
+        self.reset()
+
+    def reset(self) -> None:
+        (self.root / "shadows.toml").write_text(self.settings)
 
     def build(self, *options: object) -> float:
         command = self.python.with_name("shadows"), "build", "--out", ".", *options
@@ -128,6 +131,7 @@ def write_swaps(folder: Path) -> list[Path]:
 
 
 def swapped(project: Project, files: list[Path], *options: str) -> float:
+    project.reset()
     return statistics.median(project.build("--embeddings", file, *options) for file in files)
 
 
@@ -137,14 +141,14 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder, same = Path(name), ("--only", RELEASED_SECTIONS)
         hide_torch(folder)
-        ours = partial(Project, Path(sys.executable), folder, "publish.vectors = true\n")
-        old, new, few = Project(Path(release), folder), ours(), ours()
+        old, new = Project(Path(release), folder), Project(Path(sys.executable), folder)
+        few = Project(Path(sys.executable), folder, "publish.vectors = true\n")  # as 0.1.0 did
         cold = old.build()
         yield speedup("Cold build, the same sections", few.build(*same), cold, 1)
         yield speedup("Cold build, all sections", new.build(), cold, None)
         yield Figure("Peak memory of that build", new.usage.megabytes, "MB", at_most=2000)
         unchanged = (min(p.build() for _ in range(REPEATS)) for p in (new, old))
-        yield speedup("Nothing changed", *unchanged, 1)
+        yield speedup("Nothing changed", *unchanged, None)
         for title, (change, least, _) in CHANGES.items():
             yield speedup(f"{title}, rebuilt", rebuilt(new, change), rebuilt(old, change), least)
         served = [list(shown(project)) for project in (new, old)]
@@ -153,7 +157,7 @@ def measure() -> Iterator[Figure]:
         files = write_swaps(folder)
         before, title = swapped(old, files), f"A swap to {ROWS:,} words"
         yield speedup(f"{title}, the same sections", swapped(few, files, *same), before, 1.5)
-        yield speedup(f"{title}, all sections", swapped(new, files), before, None)
+        yield speedup(f"{title}, the default report", swapped(new, files), before, None)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,8 @@ def test_a_new_concept_leaves_the_other_work_cached(work, loop):
     report = Report(current_settings(work.path / "own.toml", {}), SECTIONS)
     report.files()
     assert set(report.run.computed) == {"concepts.drawn_own", "edit.study"}
-    assert parts and parts == set(work.path.glob("cache/stages/part-*"))
+    added = set(work.path.glob("cache/stages/part-*")) - parts
+    assert len(parts) > 5 and 1 <= len(added) <= 3  # its scores, and any control of a new best edit
 
 
 def test_only_a_preview_computes_the_explorer_of_private_vectors(work):

@@ -32,6 +32,7 @@ from conceptual_shadows.features.concepts.membership import (
     Resolver,
     TooFewWordsError,
 )
+from conceptual_shadows.storage import digest
 
 NEAREST = 10
 FEWEST_UNITS = 6
@@ -103,6 +104,7 @@ class Yardstick:
     score: Scorer | None  # none in an exam that is stored
     chance: float = 0.0
     unused: int = 0  # of the user's pairs or queries, for want of a vector
+    version: str = ""  # of a concept's: changes with its members, and with the items
 
 
 @dataclass(frozen=True)
@@ -227,15 +229,18 @@ def _sampler(count: int, rng: np.random.Generator, most: int | None) -> Sampler:
 
 
 def _concepts(items: Items, known: Knowledge, some: Sampler) -> Iterator[Yardstick]:
-    resolver = resolver_of(items, known)
+    resolver, labels = resolver_of(items, known), digest(repr(items.labels))
     for definition in known.concepts:
         with suppress(TooFewWordsError):  # these embeddings may share few of its words
             members = resolver.resolve(definition)
             target = concept_target(members, len(items))
             if target.numeric:
-                yield _nearest_agrees(target, some)
-            elif not members.paired:  # an audit's pairs do not say what is better
-                yield _together(target, "concept", some(target.values == 1))
+                found = _nearest_agrees(target, some)
+            elif members.paired:  # an audit's pairs do not say what is better
+                continue
+            else:
+                found = _together(target, "concept", some(target.values == 1))
+            yield replace(found, version=digest(found.kind, target.values.tobytes(), labels))
 
 
 def _wordnet(items: Items, taxonomy: Taxonomy, some: Sampler) -> Iterator[Yardstick]:

@@ -1,9 +1,9 @@
 """The evidence on an edit: before and after, what erasing leaves, and which edit would help."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,13 @@ import numpy as np
 from conceptual_shadows.core.neighbours import nearest_others, unit_rows
 from conceptual_shadows.core.statistics import Spectrum, find_outliers
 from conceptual_shadows.core.threads import in_parallel
-from conceptual_shadows.features.compare.yardsticks import Difference, Exam, Marks, Target
+from conceptual_shadows.features.compare.yardsticks import (
+    Difference,
+    Exam,
+    Marks,
+    Target,
+    Yardstick,
+)
 from conceptual_shadows.features.edit.transform import Edit, EditSteps, fit_edit
 
 QUERIES = 3000  # items whose neighbours a yardstick looks at
@@ -188,28 +194,37 @@ def what_would_help(
     seed: int,
     recall: Callable[[str, Callable[[], Any]], Any],
 ) -> HelpStudy:
-    """`recall` keeps what does not rest on the user's concepts, which change more often."""
+    """`recall` keeps the general scores and each concept's apart, so a new concept redoes none."""
 
     def sit_general(recipe: EditSteps, random: bool) -> tuple[Edit, Marks]:
         edit = fit_edit(recipe, spectrum, rng=_rng(seed) if random else None)
         marks = general().sit(edit(general().pools[0].vectors))
         return edit, replace(marks, units=marks.units[:0])
 
-    def sit(recipes: list[EditSteps], random: bool = False) -> list[tuple[Edit, Marks]]:
-        found = (recall(repr((r, random)), partial(sit_general, r, random)) for r in recipes)
-        if concepts.yardsticks:
-            return in_parallel(with_concepts, list(found))
-        return [(replace(edit, matrix=np.empty(0)), marks) for edit, marks in found]  # to free it
+    def kept(recipe: EditSteps, random: bool) -> tuple[Edit, Marks]:
+        return recall(repr((recipe, random)), partial(sit_general, recipe, random))
 
-    def with_concepts(found: tuple[Edit, Marks]) -> tuple[Edit, Marks]:
-        edit, marks = found
-        own = concepts.sit(edit(concepts.pools[0].vectors)).scores
-        return edit, replace(marks, scores=marks.scores + own)
+    @cache
+    def edited_pools(recipes: tuple[EditSteps, ...], random: bool) -> list[np.ndarray]:
+        return [kept(recipe, random)[0](concepts.pools[0].vectors) for recipe in recipes]
+
+    def sit_concept(yardstick: Yardstick, *which: Any) -> list[np.ndarray]:
+        alone = replace(concepts, yardsticks=[yardstick])
+        return in_parallel(lambda vectors: alone.sit(vectors).scores[0], edited_pools(*which))
+
+    def sit(*recipes: EditSteps, random: bool = False) -> Iterator[tuple[Edit, Marks]]:
+        own = [
+            recall(repr((y.version, recipes, random)), partial(sit_concept, y, recipes, random))
+            for y in concepts.yardsticks
+        ]
+        for recipe, *scores in zip(recipes, *own, strict=True):
+            edit, marks = kept(recipe, random)
+            yield edit, replace(marks, scores=marks.scores + scores)
 
     exam, recipes = recall("exam", lambda: (general().for_marking(), usual_edits(spectrum)))
     exam = replace(exam, yardsticks=exam.yardsticks + concepts.yardsticks)
-    (_, before), *edited = sit([EditSteps(), *recipes])
-    trials, best, most = [], None, 0.0
+    edited = sit(EditSteps(), *recipes)
+    before, trials, best, most = next(edited)[1], [], None, 0.0
     for recipe, (edit, after) in zip(recipes, edited, strict=True):
         trials.append(trial(recipe, edit, exam, before, after))
         chosen_on = exam.differences(before, after, CHOOSING)
@@ -219,7 +234,7 @@ def what_would_help(
     advice = None
     if best:
         recipe, its_trial, after = best
-        control = sit([recipe], random=True)[0][1]
+        control = next(sit(recipe, random=True))[1]
         held_out, random = (
             exam.differences(before, marks, CONFIRMING, CONFIRMING_RISK)
             for marks in (after, control)
