@@ -66,7 +66,9 @@ def test_an_impossible_edit_is_refused(steps, message):
 
 @pytest.mark.parametrize("classes", [0, 2, 5])
 def test_the_erasure_is_concept_erasures_without_shrinkage(classes):
-    peer, torch = pytest.importorskip("concept_erasure"), pytest.importorskip("torch")
+    if not hasattr((torch := pytest.importorskip("torch")).jit, "script"):
+        pytest.skip("concept-erasure needs torch.jit.script, which this PyTorch has dropped")
+    peer = pytest.importorskip("concept_erasure")
     rng = np.random.default_rng(classes)
     x = (rng.normal(size=(500, 10)) @ rng.normal(size=(10, 10)) + 3).astype(np.float32)
     values = x[:, 0] + rng.normal(size=500)
