@@ -29,7 +29,7 @@ from conceptual_shadows.pipeline.stages import Memory
 from conceptual_shadows.progress import say
 from conceptual_shadows.render.environment import default_templates
 
-POLL_SECONDS = 0.15
+POLL_SECONDS, SETTLING_SECONDS = 0.15, 0.03
 BANNER = (
     '<div id="shadows-mistake" role="alert" style="position:fixed;inset:auto 0 0;z-index:99;'
     "max-height:40vh;overflow:auto;padding:1em 1.5em;background:#b71c1c;color:#fff;"
@@ -92,7 +92,8 @@ class Server:
 
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
         clean_directory(str(self._site))  # `--dirty` would keep what has been withdrawn
-        for name in sorted(self._preview.keys() - self._project.edited_pages()):
+        edited = self._project.edited_pages() if self._preview else []
+        for name in sorted(self._preview.keys() - edited):
             if published := files.get_file_from_path(name):
                 files.remove(published)
             files.append(File.generated(config, name, content=self._preview[name]))
@@ -116,6 +117,7 @@ class Server:
             self._announce()
 
         server.builder, server.server_activate = rebuild, start  # type: ignore[method-assign]
+        server.build_delay = SETTLING_SECONDS
         server.unwatch(str(self._docs))
         threading.Thread(target=self._watch, args=[server], daemon=True).start()
         with suppress(ValueError):  # so that MkDocs deletes the preview, as after Ctrl+C

@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptual_shadows.core.neighbours import top_indices
 from conceptual_shadows.core.records import BULK
-from conceptual_shadows.core.statistics import moments, rank_scores
+from conceptual_shadows.core.statistics import Moments, moments, rank_scores
 from conceptual_shadows.features.concepts import recognition
 from conceptual_shadows.features.concepts.membership import Membership
 from conceptual_shadows.features.concepts.recognition import Discriminant, Recognition
@@ -71,9 +71,12 @@ class Pixels:
     effects: np.ndarray = field(metadata=BULK)
 
 
-def study_pixels(pool: Pool, concepts: Sequence[Membership], seed: int) -> list[Pixels]:
+def study_pixels(
+    pool: Pool, concepts: Sequence[Membership], seed: int, summary: Moments | None = None
+) -> list[Pixels]:
+    """`summary` is of the analysed rows, where the caller has it."""
     analysed = pool.values[: pool.analysed]
-    summary = moments(analysed)
+    summary = summary or moments(analysed)
     std = summary.divisor
     discriminant = Discriminant(summary.correlation(), std, len(analysed))
     shadows = np.array([pool.shadow(concept) for concept in concepts])

@@ -25,7 +25,7 @@ from conceptual_shadows.features.concepts.study import (
     study_concepts,
 )
 from conceptual_shadows.features.overview.stages import embeddings, items, taxonomy
-from conceptual_shadows.pipeline.stages import lazily, setting, stage, use
+from conceptual_shadows.pipeline.stages import Recall, lazily, recalling, setting, stage, use
 from conceptual_shadows.readers.pairs import read_pairs
 from conceptual_shadows.readers.ratings import read_ratings
 from conceptual_shadows.readers.word_lists import read_words
@@ -57,9 +57,11 @@ def drawn_defaults(
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
     bases: dict[str, Basis] = use(bases),
+    recall: Recall = recalling(bases),
     seed: int = setting("seed"),
 ) -> Drawn:
-    return draw_concepts(defaults, Resolver(defaults, items, embeddings, taxonomy), bases, seed)
+    resolver = Resolver(defaults, items, embeddings, taxonomy)
+    return draw_concepts(defaults, resolver, bases, seed, recall)
 
 
 @stage("Drawing your concepts")
@@ -70,6 +72,7 @@ def drawn_own(
     embeddings: Callable[[], Embeddings] = lazily(embeddings),
     taxonomy: Callable[[], Taxonomy] = lazily(taxonomy),
     bases: dict[str, Basis] = use(bases),
+    recall: Recall = recalling(bases),
     seed: int = setting("seed"),
 ) -> Drawn:
     """With the default concepts that refer to a name that the user has taken."""
@@ -77,7 +80,7 @@ def drawn_own(
     others = [definition for definition in defaults if definition.name not in taken]
     changed = [definition for definition in others if taken.intersection(definition.parts)]
     resolver = Resolver([*own, *others], items, embeddings, taxonomy)
-    return draw_concepts([*own, *changed], resolver, bases, seed)
+    return draw_concepts([*own, *changed], resolver, bases, seed, recall)
 
 
 @stage(store=False)

@@ -1,7 +1,7 @@
 """Every concept of a report in every basis, and the pixels that concepts share."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -10,6 +10,7 @@ import numpy as np
 
 from conceptual_shadows.core.basis import Basis
 from conceptual_shadows.core.records import spread
+from conceptual_shadows.core.statistics import Moments, moments
 from conceptual_shadows.core.threads import in_parallel
 from conceptual_shadows.errors import NotApplicableError
 from conceptual_shadows.features.concepts.association import Association, associate
@@ -28,6 +29,7 @@ BUSIEST = 6
 CLOSEST = 10
 FEWEST_BY_DEFAULT = 8
 MISSING_SHOWN = 10
+WIDEST_IN_PARALLEL = 1024  # for wider models, two bases at once take too much memory
 
 
 @dataclass(frozen=True)
@@ -124,8 +126,13 @@ Drawn = dict[str, ConceptResult | None]  # by name; none for a default one with 
 
 
 def draw_concepts(
-    definitions: Sequence[Definition], resolver: Resolver, bases: Mapping[str, Basis], seed: int
+    definitions: Sequence[Definition],
+    resolver: Resolver,
+    bases: Mapping[str, Basis],
+    seed: int,
+    recall: Callable[[str, Callable[[], Moments]], Moments],
 ) -> Drawn:
+    """`recall` keeps what rests on no concept."""
     resolved = {d.name: _resolve(d, resolver) for d in definitions if d.group != "parts"}
     drawn: Drawn = dict.fromkeys(resolved)
     if not (concepts := list(filter(None, resolved.values()))):
@@ -133,9 +140,12 @@ def draw_concepts(
     pool, analysed = resolver.pool, resolver.analysed
 
     def in_basis(basis: Basis) -> list[Pixels]:
-        return study_pixels(Pool(basis.encode(pool.vectors), analysed), concepts, seed)
+        values = basis.encode(pool.vectors)
+        summary = recall(f"moments, {basis.name}", lambda: moments(values[:analysed]))
+        return study_pixels(Pool(values, analysed), concepts, seed, summary)
 
-    found = dict(zip(bases, in_parallel(in_basis, list(bases.values())), strict=True))
+    each = in_parallel if pool.dimensions <= WIDEST_IN_PARALLEL else map
+    found = dict(zip(bases, each(in_basis, list(bases.values())), strict=True))
     shadows = [pixels.shadow for pixels in found["raw"]]
     ranked = rank_words(pool, concepts, shadows, np.asarray(bases["axes"].mean))
     for number, (concept, typicality) in enumerate(zip(concepts, ranked, strict=True)):
