@@ -137,7 +137,8 @@ def swapped(project: Project, files: list[Path], *options: str) -> float:
 
 def measure() -> Iterator[Figure]:
     if not (release := os.environ.get("SHADOWS_RELEASE")):
-        sys.exit(__doc__)
+        print("Skipping the loop: SHADOWS_RELEASE is not set.", file=sys.stderr)
+        return
     with tempfile.TemporaryDirectory() as name:
         folder, same = Path(name), ("--only", RELEASED_SECTIONS)
         hide_torch(folder)
