@@ -35,7 +35,7 @@ def digest(*parts: str | bytes | memoryview) -> str:
 
 
 def files_in(folder: Path) -> list[str]:
-    """Its files and links at any depth, as sorted POSIX paths. `rglob` is ten times slower."""
+    """Its files and links at any depth, as sorted POSIX paths. Quicker than `rglob`."""
     found, waiting = [], [""]
     while waiting:
         inner = waiting.pop()

@@ -47,7 +47,7 @@ class Report:
             if only or not section.asked_by or self.run.get(setting(section.asked_by))
         ]
         self._nodes = [node for section in self._sections for node in section.nodes()]
-        self._whole = cache(self._find)
+        self._whole, self._outcome = cache(self._find), cache(self._cut)
 
     @cached_property
     def stamp(self) -> str:
@@ -68,7 +68,7 @@ class Report:
 
     def navigation(self) -> dict[str, str | None]:
         """Every section's title by its name, in order; None if it has nothing to show."""
-        outcomes = (self._outcome(section, preview=False) for section in SECTIONS)
+        outcomes = (self._outcome(section, False) for section in SECTIONS)
         return {o.name: o.title if o.private or o.result is not None else None for o in outcomes}
 
     def files(self, *, preview: bool = False) -> dict[str, bytes]:
@@ -96,13 +96,15 @@ class Report:
                 whole.add(f"assets/{name}", content)
             return files_of([OVERVIEW, *sections], outcomes, self.run, around) | whole.files
 
-    def _outcome(self, section: Section, preview: bool) -> Outcome:
+    def _cut(self, section: Section, preview: bool) -> Outcome:
         if section not in self._sections:
             return Outcome(section.name, section.title)
         is_on = not section.switch or self.run.get(setting(section.switch))
         if is_on and not preview and (left_out := all_withheld(self.run, section)):
             # Only a preview would show it, so only a preview computes it.
-            return Outcome(section.name, section.title, None, None, left_out, True, repr(left_out))
+            return Outcome(
+                section.name, section.title, left_out=left_out, private=True, version=repr(left_out)
+            )
         whole = self._whole(section)
         if whole.result is None:
             return whole
